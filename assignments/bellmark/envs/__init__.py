@@ -1,0 +1,1 @@
+"""The course's environments. All of them follow the Gymnasium API."""

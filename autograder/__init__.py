@@ -1,0 +1,1 @@
+"""The grading engine and the `bellmark` command. It knows no homework by name."""

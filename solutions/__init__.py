@@ -1,0 +1,1 @@
+"""One folder for each homework's secrets: lesson, questions, mistakes and variants."""
