@@ -9,7 +9,7 @@ from gymnasium.spaces import Discrete
 from bellmark.types import Array
 
 
-class Baird(gymnasium.Env[int, int]):
+class Baird(gymnasium.Env[Any, Any]):
     """Sutton & Barto's Figure 11.1: six upper states, one lower state, no reward and no end.
 
     The dashed action leads to a random upper state, and the solid one to the lower state. Every

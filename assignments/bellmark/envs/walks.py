@@ -9,7 +9,7 @@ from gymnasium.spaces import Discrete
 from bellmark.types import Model
 
 
-class RandomWalk(gymnasium.Env[int, int]):
+class RandomWalk(gymnasium.Env[Any, Any]):
     """A line of states 1 ... `length`, with terminal states 0 and `length + 1` at its ends.
 
     Every episode starts in the middle. Action 0 goes left and action 1 goes right, so the
