@@ -1,0 +1,1 @@
+"""Agents that reuse their data. Every function that decides what is learned is handed in."""

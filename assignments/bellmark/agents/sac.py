@@ -1,0 +1,119 @@
+"""SAC's networks and its outer loop: take one step, then learn from one batch of old ones."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+
+from bellmark.agents.archive import OffPolicyAgent, descend
+from bellmark.deep import mlp, scalar_mlp
+
+Sampler = Callable[[Tensor, Tensor, Tensor, float], tuple[Tensor, Tensor]]
+
+
+@dataclass(frozen=True)
+class SACSettings:
+    """The defaults suit Pendulum."""
+
+    task: str = "Pendulum-v1"
+    hidden: tuple[int, ...] = (64, 64)
+    gamma: float = 0.98
+    learning_rate: float = 3e-3
+    batch_size: int = 128
+    tau: float = 0.02
+    """How far the target critics move towards the critics after each step."""
+    initial_alpha: float = 0.5
+    warm_up: int = 400
+    """Random steps before learning begins."""
+
+
+class SquashedPolicy(nn.Module):
+    """Maps states to fresh actions and their log-densities."""
+
+    def __init__(self, net: nn.Module, sample: Sampler, max_action: float) -> None:
+        super().__init__()
+        self.net, self.sample, self.max_action = net, sample, max_action
+
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        mean, log_std = self.net(states).chunk(2, dim=-1)
+        return self.sample(mean, log_std.clamp(-10, 2), torch.randn_like(mean), self.max_action)
+
+
+class TwinCritics(nn.Module):
+    """Maps states and actions to the pair (Q₁, Q₂)."""
+
+    def __init__(self, first: nn.Module, second: nn.Module) -> None:
+        super().__init__()
+        self.first, self.second = first, second
+
+    def forward(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
+        inputs = torch.cat([states, actions], dim=-1)
+        return self.first(inputs), self.second(inputs)
+
+
+class SAC(OffPolicyAgent):
+    """An agent around a `squashed_gaussian_sample` and the three losses.
+
+    Attributes:
+        alphas, entropies: The temperature and the policy's estimated entropy at each update.
+    """
+
+    def __init__(
+        self,
+        sample: Sampler,
+        critic_loss: Callable[..., Tensor],
+        actor_loss: Callable[..., Tensor],
+        temperature_loss: Callable[..., Tensor],
+        seed: int,
+        settings: SACSettings | None = None,
+    ) -> None:
+        self.settings = settings = settings or SACSettings()
+        env: Any = gymnasium.make(settings.task)
+        super().__init__(env, seed)
+        self.critic_loss, self.actor_loss = critic_loss, actor_loss
+        self.temperature_loss = temperature_loss
+
+        (n_features,), (n_dimensions,) = env.observation_space.shape, env.action_space.shape
+        net = mlp([n_features, *settings.hidden, 2 * n_dimensions], nn.ReLU)
+        self.policy = SquashedPolicy(net, sample, float(env.action_space.high[0]))
+        sizes = [n_features + n_dimensions, *settings.hidden]
+        self.critics = TwinCritics(scalar_mlp(sizes, nn.ReLU), scalar_mlp(sizes, nn.ReLU))
+        self.target_critics = copy.deepcopy(self.critics).requires_grad_(False)
+        self.log_alpha = torch.tensor(math.log(settings.initial_alpha), requires_grad=True)
+        self.target_entropy = -float(n_dimensions)
+
+        self._copies = list(self.target_critics.parameters()), list(self.critics.parameters())
+        self.policy_optimizer, self.critic_optimizer, self.alpha_optimizer = (
+            torch.optim.Adam(parameters, settings.learning_rate, fused=True)
+            for parameters in (net.parameters(), self.critics.parameters(), [self.log_alpha])
+        )
+        self.alphas: list[float] = []
+        self.entropies: list[float] = []
+
+    def advance(self) -> None:
+        settings, archive, policy, critics = self.settings, self.archive, self.policy, self.critics
+        if archive.steps < settings.warm_up:
+            archive.wander(settings.warm_up)
+        batch, alpha = archive.batch(settings.batch_size), math.exp(self.log_alpha.item())
+
+        loss = self.critic_loss(policy, critics, self.target_critics, batch, settings.gamma, alpha)
+        descend(self.critic_optimizer, loss)
+        descend(self.policy_optimizer, self.actor_loss(policy, critics, batch, alpha))
+        get_ema_multi_avg_fn(1 - settings.tau)(*self._copies, None)
+
+        # One pass through the policy serves both the temperature and the next step.
+        with torch.no_grad():
+            actions, log_probs = policy(
+                torch.cat([batch.states, torch.tensor(archive.state[None])])
+            )
+        loss = self.temperature_loss(self.log_alpha, log_probs[:-1], self.target_entropy)
+        descend(self.alpha_optimizer, loss)
+        archive.step(actions[-1].numpy())
+        self.alphas.append(alpha)
+        self.entropies.append(-log_probs.mean().item())
