@@ -26,9 +26,9 @@ class Agent(Protocol):
         """Take some steps, and learn from them."""
 
 
-def score(agent: Agent) -> float:
+def score(episodes: list[tuple[int, float]]) -> float:
     """Return the mean return of the latest episodes of training, exploration included."""
-    latest = [episode_return for _, episode_return in agent.episodes[-WINDOW:]]
+    latest = [episode_return for _, episode_return in episodes[-WINDOW:]]
     return float(np.mean(latest)) if len(latest) == WINDOW else -math.inf
 
 
@@ -39,5 +39,5 @@ def train(agent: Agent, max_steps: int, goal: float = math.inf, label: str | Non
         while agent.steps < max_steps * percent / 100:
             n_episodes = len(agent.episodes)
             agent.advance()
-            if len(agent.episodes) > n_episodes and score(agent) >= goal:
+            if len(agent.episodes) > n_episodes and score(agent.episodes) >= goal:
                 return
