@@ -20,8 +20,8 @@ def greedy_policy(Q: Array) -> Array:
     return best / best.sum(axis=1, keepdims=True)
 
 
-def policy_iteration(model: Model, gamma: float) -> tuple[Array, Array]:
-    """Return an optimal policy and its values (Sutton & Barto, section 4.3).
+def policy_iteration(model: Model, gamma: float) -> Array:
+    """Return the optimal action values, found by policy iteration (Sutton & Barto, section 4.3).
 
     Start from any policy, and alternate until nothing improves:
 
@@ -37,8 +37,7 @@ def policy_iteration(model: Model, gamma: float) -> tuple[Array, Array]:
         gamma: Discount γ, in [0, 1).
 
     Returns:
-        π(a | s), shape (n_states, n_actions), and V, shape (n_states,). The policy's rows for
-        terminal states are not graded.
+        The final policy's Q, shape (n_states, n_actions), with zeros for terminal states.
     """
     P, R, terminal = model
     n_states, n_actions = R.shape
@@ -47,11 +46,11 @@ def policy_iteration(model: Model, gamma: float) -> tuple[Array, Array]:
         acting = policy * ~terminal[:, None]
         P_policy = np.einsum("sa,sat->st", acting, P)
         V = np.linalg.solve(np.eye(n_states) - gamma * P_policy, (acting * R).sum(axis=1))
-        Q = R + gamma * P @ V
+        Q = (R + gamma * P @ V) * ~terminal[:, None]
         policy = greedy_policy(Q)
         # Values, not policies, are compared: rounding can swap two equally good actions for ever.
-        if np.allclose(Q.max(axis=1)[~terminal], V[~terminal], rtol=1e-10, atol=1e-10):
-            return policy, V
+        if np.allclose(Q.max(axis=1), V, rtol=1e-10, atol=1e-10):
+            return Q
 
 
 def epsilon_greedy_probs(q: Array, epsilon: float) -> Array:
@@ -92,6 +91,6 @@ def glie_epsilon(k: int, epsilon0: float) -> float:
 
     Args:
         k: The episode's number. The first episode is 1.
-        epsilon0: The scale ε₀, which is positive and may be above 1.
+        epsilon0: The scale ε₀, which is not negative and may be above 1.
     """
     return min(1.0, epsilon0 / k**0.5)

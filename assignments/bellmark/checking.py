@@ -1,0 +1,163 @@
+"""`check(fn)`: run the public cases on a function, and show the result."""
+
+import _thread
+import contextlib
+import html
+import io
+import random
+import sys
+import threading
+from collections.abc import Iterator
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bellmark.judging.plain import loads
+from bellmark.judging.probe import Call, Function, Observation, probe, seed_everything
+from bellmark.judging.public import Verdict, judge_publicly
+
+TIME_LIMIT = 10.0
+CASES_SUFFIX = ".cases.json"
+_LOOKS = {
+    "passed": ("passes the public checks", "#2e7d32"),
+    "failed": ("does not pass yet", "#c62828"),
+    "blank": ("is not written yet", "#757575"),
+}
+
+
+class Report:
+    """The result of `check`. It is true if the function passed."""
+
+    def __init__(self, verdict: Verdict, printed: str = "") -> None:
+        self.verdict, self.printed = verdict, printed
+        self.passed = verdict.status == "passed"
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _sections(self) -> list[str]:
+        sections = [
+            "\n".join(f"Not met: {title}" for title in self.verdict.failed),
+            self.verdict.detail,
+            self.verdict.hint and f"Hint: {self.verdict.hint}",
+            self.printed and f"It began by printing:\n{self.printed}",
+        ]
+        return [section for section in sections if section]
+
+    def __repr__(self) -> str:
+        headline = f"{self.verdict.name} {_LOOKS[self.verdict.status][0]}."
+        return "\n".join([headline, *self._sections()])
+
+    def html(self) -> str:
+        words, colour = _LOOKS[self.verdict.status]
+        sections = "".join(
+            f'<pre style="white-space:pre-wrap;margin:.5em 0 0">{html.escape(section)}</pre>'
+            for section in self._sections()
+        )
+        return (
+            f'<div style="border-left:4px solid {colour};padding:.4em .8em">'
+            f"<b><code>{html.escape(self.verdict.name)}</code> {words}.</b>{sections}</div>"
+        )
+
+    def show(self) -> None:
+        ipython = sys.modules.get("IPython")
+        if ipython and ipython.get_ipython():
+            ipython.display.display({"text/html": self.html(), "text/plain": repr(self)}, raw=True)
+        else:
+            print(self)
+
+    def _ipython_display_(self) -> None:
+        """`check` has shown it already."""
+
+
+def check(fn: Function) -> Report:
+    """Run the public cases on one of the homework's functions. They carry no points."""
+    report = examine(fn, getattr(fn, "__name__", repr(fn)))
+    report.show()
+    return report
+
+
+def examine(fn: Function, name: str) -> Report:
+    """Like `check`, for the question called `name`, but show nothing."""
+    questions = public_questions()
+    if name not in questions:
+        raise ValueError(f"{name!r} is not a question. They are: {', '.join(questions)}")
+
+    def run(calls: list[Call]) -> list[Observation]:
+        observations = []
+        for call in calls:
+            seed_everything(call.seed)
+            observations.append(probe(fn, call))
+        return observations
+
+    printed = _FirstLines()
+    try:
+        with _own_random_state(), contextlib.redirect_stdout(printed), _time_limit():
+            verdict = judge_publicly(name, questions[name], run)
+    except TimeoutError:
+        detail = f"It was stopped after {TIME_LIMIT:g} seconds. Does every loop in it end?"
+        verdict = Verdict(name, "failed", detail=detail)
+    return Report(verdict, printed.getvalue()[: printed.LIMIT].rstrip())
+
+
+@cache
+def public_questions() -> dict[str, Any]:
+    """Read the cases that came with this library; in the staff's checkout they lie beside it."""
+    files: list[Any] = [
+        file for file in resources.files("bellmark").iterdir() if file.name.endswith(CASES_SUFFIX)
+    ]
+    files = files or sorted(Path(__file__).parent.parent.glob(f"*/*{CASES_SUFFIX}"))
+    if not files:
+        raise FileNotFoundError(
+            "The public cases are missing. Use the `bellmark` folder that came with the homework."
+        )
+    return {
+        name: question
+        for file in files
+        for name, question in loads(file.read_text(encoding="utf-8"))["questions"].items()
+    }
+
+
+class _FirstLines(io.StringIO):
+    """Keeps the start of what is printed: a function may be called thousands of times."""
+
+    LIMIT = 600
+
+    def write(self, text: str) -> int:
+        return super().write(text[: self.LIMIT]) if self.tell() < self.LIMIT else len(text)
+
+
+@contextlib.contextmanager
+def _own_random_state() -> Iterator[None]:
+    """Leave the notebook's global generators as they were found."""
+    with contextlib.ExitStack() as stack:
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_rng_state, torch.get_rng_state())
+        yield
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    """Interrupt as the stop button does, which works on every system and keeps the kernel."""
+    expired = threading.Event()
+
+    def interrupt() -> None:
+        expired.set()
+        _thread.interrupt_main()
+
+    timer = threading.Timer(TIME_LIMIT, interrupt)
+    if threading.current_thread() is threading.main_thread():
+        timer.start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        if expired.is_set():
+            raise TimeoutError from None
+        raise
+    finally:
+        timer.cancel()

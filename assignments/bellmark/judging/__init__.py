@@ -1,0 +1,1 @@
+"""What `check` shares with the grader: running one function on one case, and comparing."""

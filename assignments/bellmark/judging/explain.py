@@ -1,0 +1,167 @@
+"""Say in words how a function's behaviour on a public case differs from the expected one."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from bellmark.judging import chance
+from bellmark.judging.compare import Tolerance, agree, as_numbers, chosen_parts, close, differences
+from bellmark.judging.probe import Observation
+
+_brief = reprlib.Repr()
+_brief.maxlist = _brief.maxtuple = 12
+_brief.maxstring = _brief.maxother = 200
+
+
+def show(value: Any) -> str:
+    """Return a short rendering of plain data."""
+    if isinstance(value, np.ndarray):
+        if value.size > 60:
+            return f"an array of shape {value.shape}"
+        text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.6g}".format})
+        return text.replace("\n", "")
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    if isinstance(value, list) and len(value) <= 4 and any(hasattr(x, "shape") for x in value):
+        return ", ".join(show(item) for item in value)
+    return _brief.repr(value)
+
+
+def explain(name: str, case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
+    """Return the case's inputs, and the first thing that is wrong with the observation."""
+    inputs = [
+        f"  {parameter} = {show(value)}"
+        for parameter, value in case["arguments"].items()
+        if parameter not in ("env", "rng")
+    ]
+    return "\n".join([f"{name} was called with", *inputs, _fault(case, seen, parts)])
+
+
+def explain_error(error: Any) -> str:
+    fields = error if isinstance(error, dict) else {}
+    kind, message, where = (str(fields.get(key, ""))[:300] for key in ("type", "message", "where"))
+    return f"It raised {kind}: {message}" + (f"\n  at {where}" if where else "")
+
+
+def _fault(case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
+    if "error" in seen:
+        return explain_error(seen["error"])
+    tolerance = Tolerance(*case["tolerance"])
+    outcomes = chance.distinct(case["right"][0], parts)
+    tally = chance.tally_of(seen)
+    for run, _ in tally:
+        if any(agree(run, outcome, parts, tolerance) for outcome, _ in outcomes):
+            continue
+        if "actions" in outcomes[0][0]:
+            return _first_wrong_step(case["arguments"]["env"]["steps"], run, outcomes, tolerance)
+        if "tally" in seen and "changed" not in parts:
+            return f"It returned {str(run.get('value'))[:40]}, which should never happen here."
+        return _wrong_part(run, outcomes[0][0], parts, tolerance)
+    return _wrong_frequency(
+        chance.count_outcomes(tally, outcomes, parts, tolerance) or [], outcomes
+    )
+
+
+def _wrong_part(
+    seen: Observation, expected: Observation, parts: list[str], tolerance: Tolerance
+) -> str:
+    if "error" in seen:
+        return explain_error(seen["error"])
+    part = next(
+        part
+        for part in chosen_parts(expected, parts)
+        if part not in seen or not close(seen[part], expected[part], tolerance)
+    )
+    yours, right = seen.get(part), expected[part]
+    if part == "changed":
+        return f"It changed {show(yours)}, which should be left as it was."
+    if part == "value" and yours is None:
+        return "It returned None. Is a `return` missing?"
+    found, wanted = as_numbers(yours), as_numbers(right)
+    what = "It returned" if part == "value" else f"For {part} it gave"
+    if found is not None and wanted is not None:
+        if found.shape != wanted.shape:
+            return f"{what} shape {found.shape}, where {wanted.shape} is expected."
+        if wanted.size > 12:
+            at = tuple(np.argwhere(differences(found, wanted, tolerance))[:1].ravel().tolist())
+            return f"{what} {show(found[at])} at {list(at)}, where {show(wanted[at])} is expected."
+    return f"{what} {show(yours)}, where {show(right)} is expected."
+
+
+def _wrong_frequency(counts: list[int], outcomes: chance.Outcomes) -> str:
+    n = sum(counts)
+    k, (outcome, p) = max(
+        zip(counts, outcomes, strict=True),
+        key=lambda pair: chance.doubt_of_count(pair[0], n, pair[1][1]),
+    )
+    if "actions" in outcome:
+        what = f"took the actions {outcome['actions']} and returned {show(outcome['value'])}"
+    else:
+        what = f"returned {outcome['value']}"
+    return f"In {n} calls it {what} {k / n:.0%} of the time, where about {p:.0%} is expected."
+
+
+def _first_wrong_step(
+    steps: list[Any], run: Observation, outcomes: chance.Outcomes, tolerance: Tolerance
+) -> str:
+    actions = run.get("actions")
+    if not isinstance(actions, list) or not all(type(a) is int for a in actions):
+        return "Its actions could not be read."
+    for t, a in enumerate(actions[: len(steps)]):
+        outcomes = [pair for pair in outcomes if pair[0]["actions"][t] == a]
+        if not outcomes:
+            return (
+                f"At step {t + 1}, in state {steps[t][0]}, it took action {a}, "
+                "which has probability 0 under the table as it then stood."
+            )
+    if run.get("stopped"):
+        return f"After {len(actions)} steps it {str(run['stopped'])[:80]}."
+    if len(actions) != len(steps):
+        return f"It returned after {len(actions)} steps, but the episodes have {len(steps)}."
+
+    candidates = [np.asarray(outcome["value"]) for outcome, _ in outcomes]
+    found = as_numbers(run.get("value"))
+    if found is None or found.shape != candidates[0].shape:
+        return _wrong_part(run, outcomes[0][0], ["value"], tolerance)
+    wanted = min(candidates, key=lambda table: differences(found, table, tolerance).sum())
+    wrong = differences(found, wanted, tolerance)
+    for t, ((s, r, s_next, terminated, truncated), a) in enumerate(
+        zip(steps, actions, strict=True)
+    ):
+        if wrong[..., s, a].any():
+            visits = sum((step[0], b) == (s, a) for step, b in zip(steps, actions, strict=True))
+            return (
+                f"The first wrong entry is that of step {t + 1}: s={s}, a={a}, r={show(r)}, "
+                f"s_next={s_next}, terminated={terminated}, truncated={truncated}.\n"
+                f"{'After all of its visits, y' if visits > 1 else 'Y'}our entry [{s}, {a}] is "
+                f"{show(found[..., s, a][()])}, where {show(wanted[..., s, a][()])} is expected."
+            )
+    return f"It changed entry {np.argwhere(wrong)[:1].ravel().tolist()}, which no step visited."
+
+
+def explain_form(seen: Observation, form: dict[str, Any]) -> str:
+    """Return what is wrong with the form of a pencil-and-paper answer, or "" if nothing is."""
+    if "error" in seen:
+        return explain_error(seen["error"])
+    if seen.keys() != form.keys():
+        return "Return one answer." if "value" in form else f"Return a dict with keys {list(form)}."
+    for part, wanted in form.items():
+        value, options = seen[part], wanted.get("options", [])
+        if "shape" in wanted:
+            numbers, shape = as_numbers(value), tuple(wanted["shape"])
+            fits = numbers is not None and numbers.shape == shape
+            expected = f"numbers in the shape {shape}" if shape else "a number"
+        elif wanted["several"]:
+            fits = isinstance(value, list) and all(_is_one_of(item, options) for item in value)
+            expected = f"a set or list drawn from {options}"
+        else:
+            fits, expected = _is_one_of(value, options), f"one of {options}"
+        if not fits:
+            which = "" if part == "value" else f" for {part!r}"
+            return f"It gave {show(value)}{which}, where {expected} is expected."
+    return ""
+
+
+def _is_one_of(value: Any, options: list[str]) -> bool:
+    return isinstance(value, str) and value in options

@@ -1,0 +1,38 @@
+"""The harness for a control loop that is handed its features and its policy."""
+
+import math
+
+import numpy as np
+
+from bellmark.judging.probe import Arguments, Function, Observation
+from bellmark.judging.recording import play
+from bellmark.types import Array
+
+
+def digit_policy(q: Array) -> int:
+    """Choose by the digits of q's sum: floor(10 Σ q), modulo the number of actions.
+
+    It is as erratic as exploration, so a stale or repeated choice shows. But it draws nothing, so
+    it does not matter how often it is called.
+    """
+    return math.floor(10 * float(np.sum(q))) % len(q)
+
+
+def play_with_features(fn: Function, arguments: Arguments) -> Observation:
+    """Run `fn(env, features, policy, W, ...)`, where `features` has a row for each state.
+
+    The further argument `steps` is the script of a `ScriptedEnv`. Parts: "how it stopped", "the
+    actions" and "value".
+    """
+    X, steps = arguments["features"], arguments.pop("steps")
+    live = {
+        "env": {"n_states": len(X), "n_actions": len(arguments["W"]), "steps": steps},
+        "features": lambda s: X[s].copy(),
+        "policy": digit_policy,
+    }
+    seen = play(fn, arguments | live)
+    return {
+        "how it stopped": seen["stopped"] or "by returning",
+        "the actions": seen["actions"],
+        "value": seen["value"],
+    }

@@ -1,0 +1,21 @@
+"""Everything that a homework's files need to import. See docs/authoring.md."""
+
+from autograder.kinds.replay import Replay
+from autograder.kinds.sample import Sample
+from autograder.kinds.value import Answer, Value
+from autograder.questions import Criterion, Homework, Question, Written, pencil
+from autograder.versions import Mistake, Variant
+
+__all__ = [
+    "Answer",
+    "Criterion",
+    "Homework",
+    "Mistake",
+    "Question",
+    "Replay",
+    "Sample",
+    "Value",
+    "Variant",
+    "Written",
+    "pencil",
+]

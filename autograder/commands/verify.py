@@ -1,0 +1,50 @@
+"""Put the solution, the stub, every mistake and every variant through the grader."""
+
+import argparse
+from pathlib import Path
+
+from autograder.commands import HOMEWORK_HELP, add_jobs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("homework", nargs="?", metavar="HW", help=f"{HOMEWORK_HELP} (default: all)")
+    parser.add_argument("--seed", help="the seed of the hidden cases (default: a new one)")
+    parser.add_argument("-k", metavar="TEXT", default="", help="only what has this in its name")
+    add_jobs(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    from autograder.homeworks import find_homework, kit_folders
+
+    folders = [find_homework(options.homework)] if options.homework else kit_folders()
+    return int(sum(_count_problems(folder, options) for folder in folders) > 0)
+
+
+def _count_problems(folder: Path, options: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from autograder.batch import Grader, default_jobs
+    from autograder.errors import InputError
+    from autograder.seeds import new_seed
+    from autograder.verifying import examine, specimens
+
+    seed, problems, public = options.seed or new_seed(), 0, []
+    with Grader(folder, seed, jobs=options.jobs or default_jobs(), confined=None) as grader:
+        chosen = [each for each in specimens(grader.homework) if options.k in each.label]
+        if not chosen:
+            raise InputError(f"Nothing in {folder.name} has {options.k!r} in its name.")
+        findings = grader.map(examine, chosen)
+        for position, finding in tqdm(findings, folder.name, len(chosen), False, disable=None):
+            for problem in finding.problems:
+                tqdm.write(f"{folder.name}: {chosen[position].label}: {problem}")
+            problems += len(finding.problems)
+            if finding.caught_publicly is not None:
+                public.append((finding.caught_publicly, chosen[position].label))
+    missed = sorted(label for caught, label in public if not caught)
+    print(
+        f"{folder.name}: {len(chosen)} submissions, {problems} problems"
+        + (f" (repeat with --seed {seed})" if problems else "")
+        + f". check() catches {len(public) - len(missed)} of {len(public)} mistakes"
+        + (f", all but: {', '.join(missed)}." if missed else ".")
+    )
+    return problems

@@ -1,0 +1,221 @@
+"""Grade one submission: every question, in an order that lets the reference stand in for helpers."""
+
+import contextlib
+from collections.abc import Sequence
+from functools import cached_property
+
+from autograder.cases import Paper
+from autograder.handout.cells import pieces
+from autograder.marking import Marker
+from autograder.publishing import publish
+from autograder.questions import Homework, Question
+from autograder.reading.notebooks import Cell
+from autograder.reading.program import KitCells, Program
+from autograder.reading.written import written_answers
+from autograder.results import QuestionResult, Result, Status
+from autograder.runner import Runner, Undefined
+from autograder.sandbox.forks import Stopped
+from autograder.sandbox.slots import Slot
+from bellmark.judging.explain import explain_error
+from bellmark.judging.public import Verdict, judge_publicly
+
+MAX_NOTES = 10
+
+
+class Exam:
+    """A homework together with one seed's hidden cases."""
+
+    def __init__(self, homework: Homework, seed: str) -> None:
+        self.homework = homework
+        self.papers = {question: Paper(question, seed) for question in homework.questions}
+        self.handed_out = [piece.cell for piece in pieces(homework)]
+
+    @cached_property
+    def kit(self) -> KitCells:
+        return KitCells(cell.source for cell in self.handed_out if cell.kind == "code")
+
+    def grade(self, cells: Sequence[Cell], slot: Slot) -> Result:
+        program = Program(cells, list(self.homework.by_id), self.kit)
+        with contextlib.closing(Runner(program, slot)) as runner:
+            sitting = _Sitting(self, runner)
+            questions = sitting.mark_all()
+        return Result(
+            homework=self.homework.name,
+            score=sum(question.score for question in questions),
+            max_score=self.homework.points,
+            questions=questions,
+            written=written_answers(cells, self.homework.written, self.handed_out),
+            notes=sitting.notes(),
+            flags=sitting.flags(),
+        )
+
+    def check_publicly(
+        self, cells: Sequence[Cell], slot: Slot, questions: Sequence[Question]
+    ) -> list[Verdict]:
+        """Run the public checks, as `check` would, in workers that see nothing secret."""
+        program = Program(cells, list(self.homework.by_id), self.kit)
+        with contextlib.closing(Runner(program, slot)) as runner:
+            return [public_verdict(runner, question) for question in questions]
+
+    def unreadable(self, cause: str) -> Result:
+        return Result(
+            homework=self.homework.name,
+            score=0.0,
+            max_score=self.homework.points,
+            questions=[_zero(q, "unreadable", cause) for q in self.homework.questions],
+            notes=[cause],
+            flags=[f"Unreadable: {cause}"],
+        )
+
+    def fault(self, cause: str) -> Result:
+        return Result(
+            homework=self.homework.name,
+            score=None,
+            max_score=self.homework.points,
+            questions=[],
+            flags=["Not graded, through a fault of the grader."],
+            fault=cause,
+        )
+
+
+def public_verdict(runner: Runner, question: Question) -> Verdict:
+    if message := _syntax_error(runner.program, question):
+        return Verdict(question.id, "failed", detail=message)
+    try:
+        return judge_publicly(question.id, publish(question), runner.public(question))
+    except Undefined:
+        return Verdict(question.id, "failed", detail=_undefined(question))
+    except Stopped as stop:
+        return Verdict(question.id, "failed", detail=f"It {stop}.")
+
+
+class _Sitting:
+    def __init__(self, exam: Exam, runner: Runner) -> None:
+        self.exam, self.runner, self.program = exam, runner, runner.program
+        self.questions = exam.homework.questions
+        self.results: dict[Question, QuestionResult] = {}
+        self.calls = {question: self._called_by(question) for question in self.questions}
+
+    def mark_all(self) -> list[QuestionResult]:
+        waiting = list(self.questions)
+        while waiting:
+            ready = {
+                question: self._stand_ins(question)
+                for question in waiting
+                if all(helper in self.results for helper in self.calls[question])
+            }
+            # A new worker is needed whenever the stand-ins change, so change them seldom.
+            loaded = self.runner.helpers
+            helpers = loaded if loaded in ready.values() else min(ready.values(), key=len)
+            for question in [question for question in ready if ready[question] == helpers]:
+                self.results[question] = self._mark(question, ready[question])
+                waiting.remove(question)
+
+        # An answer may rely on its helper's very fault, so it also gets a turn as it was written.
+        for question, result in self.results.items():
+            if result.helpers and result.status != "correct":
+                own = self._mark(question, frozenset(), to_beat=result.score)
+                self.results[question] = own if own.score > result.score else result
+        for question, result in self.results.items():
+            self._explain(question, result)
+        return [self.results[question] for question in self.questions]
+
+    def _called_by(self, question: Question) -> list[Question]:
+        """Return the questions whose answers this answer uses, and that do not use it in turn."""
+        reach = self.program.reach
+        return [
+            other
+            for other in self.questions
+            if other.id in reach(question.id) and question.id not in reach(other.id)
+        ]
+
+    def _stand_ins(self, question: Question) -> frozenset[Question]:
+        """Return the helpers to take from the reference: those that are not right by themselves.
+
+        A blank one counts only if the question builds on it, so that handing the work to a
+        blank function earns nothing. None may hold the answer to the question itself.
+        """
+        return frozenset(
+            helper
+            for helper in self.calls[question]
+            if ((result := self.results[helper]).status != "correct" or result.helpers)
+            and (
+                helper.id in question.helpers
+                or (result.status != "blank" and self.program.attempted(helper.id))
+            )
+            and question.definition not in helper.definition.closure
+        )
+
+    def _mark(
+        self, question: Question, helpers: frozenset[Question], to_beat: float | None = None
+    ) -> QuestionResult:
+        if message := _syntax_error(self.program, question):
+            return _zero(question, "error", message)
+        try:
+            run = self.runner.hidden(question, helpers)
+            result = Marker(self.exam.papers[question], run).mark(to_beat)
+        except Undefined:
+            result = _zero(question, "missing", _undefined(question))
+        except Stopped as stop:
+            result = _zero(question, stop.status, f"It {stop}.")
+        result.helpers = sorted(helper.id for helper in helpers)
+        return result
+
+    def _explain(self, question: Question, result: QuestionResult) -> None:
+        if result.message or result.status == "correct":
+            return
+        if result.status == "blank":
+            result.message = "It is not written yet, or hands its work to a function that is not."
+        elif result.helpers:
+            helpers = " and ".join(result.helpers)
+            result.message = f"It is still wrong when given a right {helpers}. Mend that first."
+        elif (verdict := public_verdict(self.runner, question)).status == "failed":
+            result.message = verdict.detail[:4000]
+        elif "form" in publish(question):
+            result.message = "The answer has the right form, but is not right."
+        else:
+            result.message = (
+                "It passes the public checks, but not the same checks on other numbers. "
+                "Does it assume something about its inputs that the docstring does not promise?"
+            )
+
+    def notes(self) -> list[str]:
+        notes = [
+            f"Cell {cell}, line {broken.line} is not valid Python: {broken.problem}."
+            for cell, broken in self.program.broken
+        ]
+        for statement, cause in self.runner.dropped.items():
+            notes.append(f"Cell {statement.cell}, line {statement.node.lineno} {cause}.")
+        for statement, error in self.runner.errors.items():
+            if not statement.from_kit:
+                where = f"Cell {statement.cell}, line {statement.node.lineno}"
+                notes.append(f"{where}: {explain_error(error).splitlines()[0]}")
+        return notes[:MAX_NOTES]
+
+    def flags(self) -> list[str]:
+        """Say why a person should look, where points may have been lost unjustly."""
+        lost = [result for result in self.results.values() if result.status != "correct"]
+        flags = [f"{r.id}: {r.message}" for r in lost if r.status in ("timeout", "crashed")]
+        if lost and self.runner.dropped:
+            flags.append("Points were lost, and a statement was stopped or skipped.")
+        texts = [*map(str, self.runner.errors.values()), *(result.message for result in lost)]
+        if lost and any("ModuleNotFoundError" in text for text in texts):
+            flags.append("Points were lost, and it imports a module that is not installed here.")
+        if all(result.status == "missing" for result in self.results.values()):
+            flags.append("It defines none of this homework's functions. Is it another homework?")
+        return flags
+
+
+def _zero(question: Question, status: Status, message: str) -> QuestionResult:
+    return QuestionResult(question.id, 0.0, question.points, status, message=message)
+
+
+def _undefined(question: Question) -> str:
+    return f"No function named {question.id} was found."
+
+
+def _syntax_error(program: Program, question: Question) -> str:
+    if found := program.syntax_error_in(question.id):
+        cell, broken = found
+        return f"It has a syntax error in cell {cell}, line {broken.line}: {broken.problem}."
+    return ""

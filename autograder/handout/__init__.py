@@ -1,0 +1,1 @@
+"""What is handed out: the notebooks and public cases that are generated from a homework."""

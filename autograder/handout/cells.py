@@ -1,0 +1,90 @@
+"""Expand a lesson into the cells of a notebook."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from autograder.errors import InputError
+from autograder.questions import Homework, Question
+from autograder.reading.notebooks import Cell
+from autograder.sources import Definition
+
+PLACEHOLDER = "*Write your answer here.*"
+_FENCE = re.compile(r"^```python\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
+_DIRECTIVE = re.compile(r"# (question|written|given): *(\w+)")
+
+
+class Piece(NamedTuple):
+    """A cell, and what it is for."""
+
+    cell: Cell
+    role: str
+    """One of "text", "code", "answer", "check" and "written"."""
+    id: str = ""
+    """The question that an answer, a check or a written answer belongs to."""
+
+
+@cache
+def _lesson(homework: Homework) -> list[Cell]:
+    # Grading needs these cells too, and importing a notebook library would slow its start.
+    parts = _FENCE.split((homework.folder / "lesson.md").read_text(encoding="utf-8-sig"))
+    cells = []
+    for index, part in enumerate(parts):
+        kind, texts = ("code", [part]) if index % 2 else ("markdown", part.split("\n\n\n"))
+        cells += [Cell(kind, text.strip("\n")) for text in texts if text.strip()]
+    return cells
+
+
+def pieces(homework: Homework, answers: Mapping[str, str] | None = None) -> list[Piece]:
+    """Return the notebook's cells. A question that `answers` lacks gets its stub."""
+    answers = answers or {}
+    written = {question.id: question for question in homework.written}
+    result = []
+    for cell in _lesson(homework):
+        found = _DIRECTIVE.fullmatch(cell.source.strip()) if cell.kind == "code" else None
+        if not found:
+            result.append(Piece(cell, "code" if cell.kind == "code" else "text"))
+        elif found[1] == "question" and (question := homework.by_id.get(name := found[2])):
+            source = answers.get(name, question.definition.stub).rstrip()
+            result += [
+                Piece(Cell("markdown", _points(question)), "text"),
+                Piece(Cell("code", source), "answer", name),
+                Piece(Cell("code", f"check({name})"), "check", name),
+            ]
+        elif found[1] == "written" and (name := found[2]) in written:
+            worth = f"*{_count(written[name].points)}, marked by the staff.*"
+            result += [
+                Piece(Cell("markdown", worth), "text"),
+                Piece(Cell("markdown", answers.get(name, PLACEHOLDER)), "written", name),
+            ]
+        elif found[1] == "given" and (given := _given(homework, found[2])):
+            result.append(Piece(Cell("code", given.source.rstrip()), "code"))
+        else:
+            raise InputError(f"{homework.name}/lesson.md: nothing is declared for {found[0]!r}.")
+    placed = [piece.id for piece in result if piece.role in ("answer", "written")]
+    for name in [*homework.by_id, *written]:
+        if placed.count(name) != 1:
+            raise InputError(f"{homework.name}/lesson.md must place {name} exactly once.")
+    return result
+
+
+def solutions(homework: Homework) -> dict[str, str]:
+    """Return the reference's answer to each question, for `pieces`."""
+    return {question.id: question.definition.source for question in homework.questions}
+
+
+def _given(homework: Homework, name: str) -> Definition | None:
+    needed = (d for question in homework.questions for d in question.definition.closure)
+    return next((d for d in needed if d.name == name and name not in homework.by_id), None)
+
+
+def _count(points: float) -> str:
+    return f"{points:g} point{'s' * (points != 1)}"
+
+
+def _points(question: Question) -> str:
+    if len(question.criteria) == 1:
+        return f"*{_count(question.points)}.*"
+    lines = [f"- {criterion.title} ({criterion.points:g})" for criterion in question.criteria]
+    return "\n".join([f"*{_count(question.points)}; the first item is needed for any:*\n", *lines])

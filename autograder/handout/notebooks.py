@@ -1,0 +1,44 @@
+"""Write a homework's cells as a notebook, and its public cases as JSON."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import nbformat
+
+from autograder.handout.cells import Piece
+from autograder.publishing import publish
+from autograder.questions import Homework
+from bellmark.judging.plain import readable
+
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def notebook_of(pieces: Iterable[Piece]) -> Any:
+    """Return a notebook whose cell ids follow from its content's order, so that builds repeat."""
+    cells = []
+    for number, (cell, role, name) in enumerate(pieces):
+        fields = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
+        fields["id"] = f"{role}-{name or number}"[:64]
+        cells.append(
+            fields | {"outputs": [], "execution_count": None} if cell.kind == "code" else fields
+        )
+    return nbformat.from_dict(
+        {"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells}
+    )
+
+
+def notebook_text(notebook: Any) -> str:
+    return nbformat.v4.writes(notebook) + "\n"
+
+
+def public_cases_text(homework: Homework) -> str:
+    """One line for each question, so that a change shows where it is."""
+    lines = [
+        f"{json.dumps(question.id)}:{json.dumps(readable(publish(question)), separators=(',', ':'))}"
+        for question in homework.questions
+    ]
+    return '{"questions":{\n' + ",\n".join(lines) + "\n}}\n"

@@ -1,0 +1,79 @@
+"""Judging a learning loop by replaying the reference along the actions that it took."""
+
+import math
+from collections.abc import Sequence
+
+from autograder.cases import Case, Trial
+from autograder.errors import GraderFault
+from autograder.kinds.base import Kind
+from autograder.kinds.choices import every_run
+from autograder.kinds.fairness import doubt_of_choices
+from autograder.kinds.following import Choice, follow
+from autograder.versions import REFERENCE, Version
+from bellmark.judging import chance, probe, recording
+
+SUSPICIOUS = 4.5
+LARGER = 5
+"""A suspicious run decides nothing: a fresh case this many times as long is played, and decides."""
+PUBLIC_RUNS = 150
+
+
+class Replay(Kind):
+    """For a loop whose argument `env` is a script (see `ScriptedEnv`), and that returns tables.
+
+    Its parts are "value", the tables and the handling of episodes, and "choices", whether the
+    draws fit their probabilities. The reference and its mistakes must draw only through `rng`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(recording.play)
+
+    def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
+        if version is REFERENCE:
+            _require_sound(trial.case)
+        choices = _choices(trial, version)
+        if choices is None:
+            # Where only the choices are asked about, wrong tables are charged elsewhere.
+            return 0.0 if list(parts) == ["choices"] else math.inf
+        if list(parts) == ["value"]:
+            return 0.0
+        if (version, "doubt") not in trial.memo:
+            trial.memo[version, "doubt"] = self._doubt_of_choices(trial, version, choices)
+        return trial.memo[version, "doubt"]
+
+    def _doubt_of_choices(self, trial: Trial, version: Version, choices: list[Choice]) -> float:
+        case = trial.case
+        doubt = doubt_of_choices(choices, case.arguments["env"]["steps"])
+        if not SUSPICIOUS < doubt < chance.REFUTED or case.enlarge is None:
+            return doubt
+        if "larger" not in trial.memo:
+            larger = case.enlarge(LARGER)
+            trial.memo["larger"] = Trial(larger, trial.run([larger.call])[0], trial.run)
+        return self.doubt(trial.memo["larger"], version, ["value", "choices"])
+
+    def outcomes(self, case: Case, version: Version) -> chance.Outcomes:
+        return chance.distinct(list(every_run(case.function(version), case.call)), ["*"])
+
+    def public_call(self, case: Case) -> probe.Call:
+        random = len(self.outcomes(case, REFERENCE)) > 1
+        options = {"harness": self.harness, "n": PUBLIC_RUNS if random else 20}
+        return case.call._replace(harness=f"{probe.__name__}:repeat", options=options)
+
+    def public_parts(self, parts: Sequence[str]) -> Sequence[str]:
+        return ()
+
+
+def _choices(trial: Trial, version: Version) -> list[Choice] | None:
+    if version not in trial.memo:
+        trial.memo[version] = follow(trial.case, version, trial.observation)
+    return trial.memo[version]
+
+
+def _require_sound(case: Case) -> None:
+    """Refuse to judge by a case on which the reference itself cannot be followed."""
+    if "sound" not in case.memo:
+        own = probe.probe(case.function(REFERENCE), case.call)
+        if "error" in own or own["stopped"] or follow(case, REFERENCE, own) is None:
+            cause = own.get("error") or own["stopped"] or "a room has too many hidden draws"
+            raise GraderFault(f"The reference for {case.question.id} cannot be replayed: {cause}")
+        case.memo["sound"] = True

@@ -1,0 +1,64 @@
+"""Turn a question into its public cases: data that holds outcomes and hints, but no code."""
+
+import warnings
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from autograder.cases import Case, Paper
+from autograder.kinds.value import Answer
+from autograder.questions import Question
+from autograder.seeds import PUBLIC_SEED
+from autograder.versions import Version
+from bellmark.judging.plain import dumps, loads, readable
+
+DIGITS = 8
+"""Far finer than any tolerance, and coarse enough to hide most rounding between machines."""
+
+
+@cache
+def publish(question: Question) -> dict[str, Any]:
+    """Return what `bellmark.judging.public` needs to judge the question."""
+    paper = Paper(question, PUBLIC_SEED)
+    criteria: dict[Case, dict[str, Any]] = {}
+    for criterion in question.criteria:
+        parts = list(question.kind.public_parts(criterion.parts))
+        for generator in paper.generators(criterion):
+            for case in paper.cases(generator):
+                criteria.setdefault(case, {})[criterion.title] = parts
+
+    if isinstance(question.kind, Answer):
+        case = next(iter(criteria))
+        return {"cases": [_inputs(case)], "form": question.kind.form(case)}
+
+    cases = []
+    for case, titles in criteria.items():
+        right = [_outcomes(case, version) for version in question.right_versions]
+        wrong = {m.id: _outcomes(case, m) for m in question.mistakes if not m.symptom}
+        expected = {
+            "criteria": titles,
+            "tolerance": list(case.tolerance),
+            "right": [loads(outcomes) for outcomes in dict.fromkeys(right)],
+            "mistakes": {name: loads(text) for name, text in wrong.items() if text != right[0]},
+        }
+        cases.append(_inputs(case) | expected)
+    shown = {name for case in cases for name in case["mistakes"]}
+    return {"cases": cases, "hints": {m.id: m.hint for m in question.mistakes if m.id in shown}}
+
+
+def _inputs(case: Case) -> dict[str, Any]:
+    call = case.question.kind.public_call(case)
+    return {"harness": call.harness, "options": call.options, "arguments": case.arguments}
+
+
+def _outcomes(case: Case, version: Version) -> str:
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        outcomes = case.question.kind.outcomes(case, version)
+    # An error's message could quote the code that raised it.
+    without_text = [
+        [{"error": {"type": seen["error"]["type"]}} if "error" in seen else seen, p]
+        for seen, p in outcomes
+    ]
+    return dumps(readable(without_text, DIGITS))

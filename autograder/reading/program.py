@@ -1,0 +1,181 @@
+"""Choose the statements of a submission that its answers may depend on."""
+
+import builtins
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from autograder.reading.notebooks import Cell
+from autograder.reading.statements import FILES, Statement
+from autograder.reading.syntax import Broken, parse_cell
+
+_DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "__main__", "builtins"}
+"""Code that mentions one of these can reach any name."""
+_SET_UP = {"*", "sys", "add_module"}
+"""Code that mentions one of these can change what later code means."""
+
+
+def read_statements(source: str, cell: int, from_kit: bool) -> tuple[list[Statement], list[Broken]]:
+    nodes, broken = parse_cell(source)
+    statements = []
+    for node in nodes:
+        try:
+            statements.append(Statement(node, cell, source, from_kit))
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            line, problem = getattr(error, "lineno", None), getattr(error, "msg", "too complex")
+            broken.append(Broken(line or node.lineno, problem, getattr(node, "name", None)))
+    return statements, broken
+
+
+class KitCells:
+    """The code of the notebook as handed out, read once for the whole class."""
+
+    def __init__(self, sources: Iterable[str]) -> None:
+        self.statements = {
+            source.strip(): read_statements(source, 0, from_kit=True)[0] for source in sources
+        }
+        every = [statement for cell in self.statements.values() for statement in cell]
+        self.imports = [statement for statement in every if statement.is_import]
+
+
+class Program:
+    """A submission's code.
+
+    Attributes:
+        statements: Those to run, in order.
+        doubtful: Those among them that are run only because they may change something needed.
+        protected: Names that must stay functions or modules, even if a scratch cell reuses one.
+        broken: The syntax errors, each with its cell's number.
+    """
+
+    def __init__(self, cells: Sequence[Cell], answers: Sequence[str], kit: KitCells) -> None:
+        self.broken: list[tuple[int, Broken]] = []
+        every = self._without_spent_stubs(self._read(cells, kit))
+        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in every:
+            for name in statement.binds:
+                self.binders[name].append(statement)
+
+        self._active = [statement for statement in every if not statement.is_inert]
+        self._variables = {name for statement in self._active for name in statement.binds}
+        self._changeable = {FILES}.union(
+            *(s.binds for s in self._active if not s.is_constant),
+            *(s.declared_global for s in every),
+            *(
+                {name for name in s.alters if not self._is_module(name)}
+                for s in self._active
+                if not s.from_kit
+            ),
+        )
+        self._reach: dict[str, set[str]] = {}
+        chosen, needed, self.doubtful = self._choose(answers)
+        self.statements = [statement for statement in every if statement in chosen]
+        self.protected = sorted({*answers, *self._shadowed(needed, kit)})
+
+    def reach(self, name: str) -> set[str]:
+        """Return every global that the name's value may use, directly or not."""
+        if name not in self._reach:
+            found: set[str] = set()
+            pending = [name]
+            while pending:
+                for statement in self.binders.get(pending.pop(), ()):
+                    new = self._uses(statement) - found
+                    found |= new
+                    pending += new
+            self._reach[name] = found
+        return self._reach[name]
+
+    def attempted(self, name: str) -> bool:
+        binders = self.binders.get(name, ())
+        return self.syntax_error_in(name) is not None or any(s.is_attempt for s in binders)
+
+    def syntax_error_in(self, name: str) -> tuple[int, Broken] | None:
+        """Return the error in the name's definition, unless a sound one exists as well."""
+        if any(not statement.is_stub for statement in self.binders.get(name, ())):
+            return None
+        return next((found for found in self.broken if found[1].defines == name), None)
+
+    def _read(self, cells: Sequence[Cell], kit: KitCells) -> list[Statement]:
+        code: list[Statement] = []
+        prose: list[Statement] = []
+        for number, (kind, source) in enumerate(cells, start=1):
+            if source.strip() in kit.statements:
+                code += kit.statements[source.strip()]
+            elif kind == "code":
+                statements, broken = read_statements(source, number, from_kit=False)
+                code += statements
+                self.broken += [(number, piece) for piece in broken]
+            elif len(source) < 50_000 and re.search(r"(?m)^(def|class|import|from) \w", source):
+                statements, broken = read_statements(source, number, from_kit=False)
+                prose += [] if broken else statements
+        # Code in a cell that was turned into text counts only for names that nothing else gives.
+        given = {name for statement in code if not statement.is_stub for name in statement.binds}
+        rescued = [statement for statement in prose if statement.binds - given]
+        return [*kit.imports, *rescued, *code]
+
+    @staticmethod
+    def _without_spent_stubs(statements: list[Statement]) -> list[Statement]:
+        defined = {
+            name
+            for statement in statements
+            if not statement.is_stub
+            for name in statement.binds
+            if not statement.from_kit
+        }
+        return [s for s in statements if not (s.is_stub and s.binds <= defined)]
+
+    def _is_module(self, name: str) -> bool:
+        return any(statement.is_import for statement in self.binders.get(name, ()))
+
+    def _uses(self, statement: Statement) -> frozenset[str]:
+        # Telling globals from attributes takes time, and matters only for a variable's name.
+        if statement.names & self._variables:
+            return statement.reads | statement.declared_global
+        return frozenset() if statement.is_import else statement.names - statement.binds
+
+    def _touches(self, statement: Statement) -> set[str]:
+        uses = self._uses(statement)
+        return set(uses).union(*map(self.reach, uses))
+
+    def _choose(self, answers: Sequence[str]) -> tuple[set[Statement], set[str], set[Statement]]:
+        needed = set(answers).union(*map(self.reach, answers))
+        certain = {s for name in {*needed, "*"} for s in self.binders.get(name, ())}
+        chosen = set(certain)
+        candidates = {s: self._touches(s) for s in self._active if not s.from_kit}
+        while True:
+            changeable = needed & self._changeable
+            added = {
+                statement
+                for statement, touched in candidates.items()
+                if statement not in chosen
+                and (
+                    touched & changeable
+                    or statement.alters & needed
+                    or statement.names & _SET_UP
+                    or (touched | needed) & _DYNAMIC
+                )
+            }
+            if not added:
+                break
+            for statement in added:
+                # What it binds may be another name for something needed.
+                needed |= candidates[statement] | statement.binds
+            needed = needed.union(*map(self.reach, needed))
+            chosen |= added | {s for name in needed for s in self.binders.get(name, ())}
+        if needed & _DYNAMIC:
+            chosen |= {s for group in self.binders.values() for s in group if not s.from_kit}
+        return chosen, needed, {s for s in chosen - certain if not s.is_inert}
+
+    def _shadowed(self, needed: set[str], kit: KitCells) -> set[str]:
+        """Find the likes of `sum = 0` or `np = 3` in a scratch cell."""
+        functions = [statement for statement in self.statements if statement.is_function]
+        kit_names = {name for statement in kit.imports for name in statement.binds}
+        return {
+            name
+            for name in needed & self._variables
+            if name in kit_names
+            or (
+                (hasattr(builtins, name) or any(s.is_inert for s in self.binders[name]))
+                and all(f.only_calls(name) for f in functions if name in f.reads)
+            )
+        }

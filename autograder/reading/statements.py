@@ -1,0 +1,136 @@
+"""One top-level statement of a submission, and what it reads, binds and may change."""
+
+import __future__
+
+import ast
+import dis
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from types import CodeType
+
+FILES = "<files>"
+"""Stands for the scratch folder, which one statement may fill for another."""
+_FILE_NAMES = {"open", "load", "save", "savez", "loadtxt", "savetxt", "read_text", "write_text"}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+class Statement:
+    """Raises what `compile` raises if the statement cannot stand alone."""
+
+    def __init__(self, node: ast.stmt, cell: int, source: str, from_kit: bool = False) -> None:
+        self.node, self.cell, self.source, self.from_kit = node, cell, source, from_kit
+        # Annotations are left unevaluated, so that a name missing from one costs nothing.
+        flags = __future__.annotations.compiler_flag
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.code = compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
+        self.is_import = isinstance(node, _IMPORTS)
+        self.is_function = isinstance(node, _DEFINITIONS)
+        self.is_inert = self.is_import or (
+            isinstance(node, _DEFINITIONS) and not node.decorator_list
+        )
+        """Whether running it does nothing but bind names."""
+
+    @cached_property
+    def _codes(self) -> list[CodeType]:
+        codes = [self.code]
+        for code in codes:
+            codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        return codes
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every global and attribute that it mentions: a cheap superset of `reads`."""
+        names = frozenset(name for code in self._codes for name in code.co_names)
+        return names | {FILES} if names & _FILE_NAMES else names
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        return self._operands("LOAD_GLOBAL", "LOAD_NAME") | self.names & {FILES}
+
+    @cached_property
+    def declared_global(self) -> frozenset[str]:
+        return self._operands("STORE_GLOBAL") if "global" in self.source else frozenset()
+
+    def _operands(self, *operations: str) -> frozenset[str]:
+        instructions = (i for code in self._codes for i in dis.get_instructions(code))
+        return frozenset(i.argval for i in instructions if i.opname in operations)
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        names = set()
+        for node in self._top_level():
+            if isinstance(node, (*_DEFINITIONS, ast.ClassDef)):
+                names.add(node.name)
+            elif isinstance(node, ast.alias):
+                names.add(node.asname or node.name.partition(".")[0])
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                names.add(node.id)
+        return frozenset(names)
+
+    @cached_property
+    def alters(self) -> frozenset[str]:
+        """The names through which it assigns to an item or an attribute, or sets a setting."""
+        roots = set()
+        for node in self._top_level():
+            if isinstance(node, ast.Attribute | ast.Subscript):
+                if not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "")[:3] == "set":
+                    roots.add(_root(node))
+            elif isinstance(node, ast.Call) and _root(node.func) == "setattr" and node.args:
+                roots.add(_root(node.args[0]))
+        return frozenset(roots)
+
+    def _top_level(self) -> Iterator[ast.AST]:
+        pending: list[ast.AST] = [self.node]
+        while pending:
+            yield (node := pending.pop())
+            if isinstance(node, ast.comprehension):
+                pending += [node.iter, *node.ifs]
+            elif not isinstance(node, (*_DEFINITIONS, ast.ClassDef, ast.Lambda)):
+                pending += ast.iter_child_nodes(node)
+
+    def only_calls(self, name: str) -> bool:
+        """Whether every use of the name in this statement is a call of it."""
+        nodes = list(ast.walk(self.node))
+        uses = sum(isinstance(node, ast.Name) and node.id == name for node in nodes)
+        calls = sum(isinstance(n, ast.Call) and getattr(n.func, "id", "") == name for n in nodes)
+        return uses == calls
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it assigns a number or a string, which nothing can change in place."""
+        value = getattr(self.node, "value", None)
+        return isinstance(self.node, ast.Assign | ast.AnnAssign) and isinstance(value, ast.Constant)
+
+    @cached_property
+    def is_stub(self) -> bool:
+        """Whether it defines a function, or a class of them, that has nothing in it yet."""
+        return isinstance(self.node, (*_DEFINITIONS, ast.ClassDef)) and _is_empty(self.node)
+
+    @property
+    def is_attempt(self) -> bool:
+        """Whether it is more than a stub, or a function that hands back a constant or a name."""
+        if not isinstance(self.node, _DEFINITIONS):
+            return not self.is_stub
+        first = next((node for node in self.node.body if not _is_empty(node)), None)
+        if isinstance(first, ast.Return):
+            return not isinstance(first.value, ast.Constant | ast.Name | None)
+        return first is not None
+
+
+def _root(node: ast.AST) -> str:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return getattr(node, "id", "")
+
+
+def _is_empty(node: ast.stmt) -> bool:
+    if isinstance(node, (*_DEFINITIONS, ast.ClassDef)):
+        return all(map(_is_empty, node.body))
+    if isinstance(node, ast.Raise):
+        return _root(getattr(node.exc, "func", node.exc) or node) == "NotImplementedError"
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )

@@ -1,0 +1,42 @@
+"""Find written answers by their headings."""
+
+import re
+from collections.abc import Sequence
+
+from autograder.questions import Written
+from autograder.reading.notebooks import Cell
+
+MAX_CHARACTERS = 20_000
+
+
+def written_answers(
+    cells: Sequence[Cell], questions: Sequence[Written], handed_out: Sequence[Cell]
+) -> dict[str, str]:
+    """Return the student's own lines between each heading and the lesson's next one."""
+    given = {line.strip() for cell in handed_out for line in cell.source.splitlines()} - {""}
+    headings = {
+        _words(line)
+        for cell in handed_out
+        if cell.kind == "markdown"
+        for line in cell.source.splitlines()
+        if line.startswith("#")
+    }
+    ids = {_words(question.heading): question.id for question in questions}
+    answers: dict[str, list[str]] = {question.id: [] for question in questions}
+    current = None
+    for cell in cells:
+        for line in cell.source.splitlines():
+            if line.lstrip("\"' ").startswith("#") and (words := _words(line)) in headings:
+                current = ids.get(words)
+            elif current and line.strip().strip('"') not in given:
+                answers[current].append(line)
+        if current:
+            answers[current].append("")
+    return {
+        name: re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip('"\n ')[:MAX_CHARACTERS]
+        for name, lines in answers.items()
+    }
+
+
+def _words(line: str) -> str:
+    return " ".join(re.findall(r"\w+", line.casefold()))

@@ -1,0 +1,140 @@
+"""One submission's code, loaded into one worker after another, within its time budget."""
+
+import marshal
+from functools import cache
+from typing import Any
+
+from autograder.questions import Question
+from autograder.reading.program import Program
+from autograder.reading.statements import Statement
+from autograder.sandbox import limits
+from autograder.sandbox.forks import CRASHED, Fork, Stopped
+from autograder.sandbox.slots import Slot
+from autograder.sandbox.worker import Step
+from bellmark.judging.probe import Call, Observation
+from bellmark.judging.public import Run
+
+
+class Undefined(Exception):
+    """The submission has no function of that name."""
+
+
+class Runner:
+    """Keeps a worker for as long as it suits the next question.
+
+    Attributes:
+        dropped: The statements that hung or crashed, and what each did. They are not run again.
+        errors: The statements that raised, as a worker with nothing secret in it told.
+    """
+
+    def __init__(self, program: Program, slot: Slot) -> None:
+        self.program, self.slot = program, slot
+        self.dropped: dict[Statement, str] = {}
+        self.errors: dict[Statement, Any] = {}
+        self.helpers: frozenset[Question] | None = None
+        self._fork: Fork | None = None
+        self._saw_hidden = False
+        self._spent = 0.0
+
+    @property
+    def spent(self) -> float:
+        return self._spent + (self._fork.used if self._fork else 0.0)
+
+    def hidden(self, question: Question, helpers: frozenset[Question] = frozenset()) -> Run:
+        """Return a way to run the answer on hidden cases, with the reference's `helpers`."""
+        if self.helpers != helpers:
+            self._start(helpers)
+        self._saw_hidden = True
+        return self._runner_for(question)
+
+    def public(self, question: Question) -> Run:
+        """Return a way to run the answer in a worker that holds nothing secret."""
+        if self.helpers != frozenset() or self._saw_hidden:
+            self._start(frozenset())
+        return self._runner_for(question)
+
+    def close(self) -> None:
+        if self._fork:
+            self._spent += self._fork.used
+            fork, self._fork, self.helpers = self._fork, None, None
+            fork.close()
+
+    def _limit(self, seconds: float) -> float:
+        return seconds if self.spent < limits.PATIENCE_SECONDS else limits.SHORT_SECONDS
+
+    def _runner_for(self, question: Question) -> Run:
+        fork = self._fork
+        assert fork is not None
+        deadline = fork.used + self._limit(limits.QUESTION_SECONDS)
+
+        def run(calls: list[Call]) -> list[Observation]:
+            try:
+                fork.send(deadline - fork.used, "run", question.id, calls)
+                reply = fork.receive(deadline - fork.used).get("done", False)
+                if reply is None:
+                    raise Undefined
+                if not isinstance(reply, list) or [type(x) for x in reply] != [dict] * len(calls):
+                    raise Stopped("crashed", CRASHED)
+            except Stopped:
+                self.close()
+                raise
+            return reply
+
+        return run
+
+    def _start(self, helpers: frozenset[Question]) -> None:
+        """Load the program, leaving out one statement after another until it loads."""
+        while True:
+            self.close()
+            if self.spent > limits.SUBMISSION_SECONDS:
+                raise Stopped("timeout", "was not reached in the time allowed for one submission")
+            if self.spent > limits.PATIENCE_SECONDS / 2:
+                skipped = dict.fromkeys(self.program.doubtful, "was skipped to save time")
+                self.dropped = skipped | self.dropped
+            self._fork, self._saw_hidden = self.slot.start(), False
+            if self._load(self._fork, helpers):
+                self.helpers = helpers
+                return
+
+    def _load(self, fork: Fork, helpers: frozenset[Question]) -> bool:
+        statements = [s for s in self.program.statements if s not in self.dropped]
+        steps = [Step(marshal.dumps(s.code), s.binds, _could_misbehave(s)) for s in statements]
+        references = {helper.id: _reference_code(helper) for helper in helpers}
+        sources = {s.code.co_filename: s.source for s in statements if not s.from_kit}
+        running, seconds = None, limits.STATEMENT_SECONDS
+        try:
+            fork.send(seconds, "load", steps, self.program.protected, references, sources)
+            for _ in range(10 * len(steps) + 1):
+                message = fork.receive(self._limit(seconds))
+                index = message.get("starting")
+                if type(index) is int and 0 <= index < len(steps):
+                    running = statements[index]
+                    doubtful = running in self.program.doubtful
+                    seconds = limits.DOUBTFUL_SECONDS if doubtful else limits.STATEMENT_SECONDS
+                    if self.spent > limits.SUBMISSION_SECONDS:
+                        raise Stopped("timeout", "was not reached in the time allowed")
+                elif isinstance(errors := message.get("done"), dict):
+                    if not helpers:
+                        found = ((s, errors.get(str(i))) for i, s in enumerate(statements))
+                        self.errors = {statement: error for statement, error in found if error}
+                    return True
+            raise Stopped("crashed", CRASHED)
+        except Stopped as stop:
+            if running is None:
+                self.close()
+                raise
+            self.dropped[running] = str(stop)
+            return False
+
+
+def _could_misbehave(statement: Statement) -> bool:
+    if statement.is_function:
+        arguments = statement.node.args  # type: ignore[attr-defined]
+        return bool(arguments.defaults or arguments.kw_defaults) or not statement.is_inert
+    return not (statement.from_kit and statement.is_import)
+
+
+@cache
+def _reference_code(helper: Question) -> bytes:
+    # Optimised, it is without its docstrings.
+    return marshal.dumps(compile(helper.definition.standalone, "<helper>", "exec", optimize=2))

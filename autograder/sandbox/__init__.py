@@ -1,0 +1,1 @@
+"""Run student code in confined forks of a clean server. Nothing here imports a secret."""

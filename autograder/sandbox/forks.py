@@ -1,0 +1,145 @@
+"""The judge's side of one worker: ask it something, and stop it if it takes too much."""
+
+import contextlib
+import os
+import pickle
+import socket
+import time
+from collections.abc import Callable
+from typing import Any, Literal
+
+import psutil
+
+from autograder.sandbox import limits, wire
+from bellmark.judging.plain import loads
+
+POLL_SECONDS = 0.05
+STARVED = 30
+"""Where sleep cannot be seen, a wait of this many times the limit counts as reaching it."""
+
+
+class Stopped(Exception):
+    """The worker is of no further use. The message completes "It ...", in words for a student."""
+
+    def __init__(self, status: Literal["timeout", "crashed"], message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+CRASHED = "ended the Python process, or crashed it"
+OUT_OF_MEMORY = f"used more than {limits.MEMORY_BYTES >> 20} MB of memory"
+
+
+class Fork:
+    """Everything that a worker sends is untrusted.
+
+    Attributes:
+        used: The seconds charged so far. A reply that comes within one poll is free.
+    """
+
+    def __init__(
+        self, connection: socket.socket, pid: int, scratch: str, end: Callable[[], None]
+    ) -> None:
+        self.connection, self.pid, self.scratch, self._end = connection, pid, scratch, end
+        self.used = 0.0
+        self._buffer = bytearray()
+        self._memory_ceiling = 0
+        connection.settimeout(POLL_SECONDS)
+
+    def close(self) -> None:
+        self.connection.close()
+        self._end()
+
+    def send(self, seconds: float, *request: Any) -> None:
+        payload = pickle.dumps(request)
+        rest = memoryview(wire.HEADER.pack(len(payload)) + payload)
+        meter = _Meter(self, seconds)
+        while rest:
+            try:
+                rest = rest[self.connection.send(rest) :]
+            except TimeoutError:
+                meter.check()
+            except OSError:
+                raise Stopped("crashed", CRASHED) from None
+
+    def receive(self, seconds: float) -> dict[str, Any]:
+        meter = _Meter(self, seconds)
+        while (payload := self._next_message()) is None:
+            try:
+                if not (data := self.connection.recv(1 << 16)):
+                    raise Stopped("crashed", CRASHED)
+                self._buffer += data
+            except TimeoutError:
+                pass
+            except OSError:
+                raise Stopped("crashed", CRASHED) from None
+            meter.check()
+        try:
+            message = loads(payload.decode())
+        except Exception:
+            raise Stopped("crashed", CRASHED) from None
+        if not isinstance(message, dict):
+            raise Stopped("crashed", CRASHED)
+        if "out of memory" in message:
+            raise Stopped("crashed", OUT_OF_MEMORY)
+        return message
+
+    def _next_message(self) -> bytes | None:
+        if len(self._buffer) < wire.HEADER.size:
+            return None
+        end = wire.HEADER.size + wire.HEADER.unpack_from(self._buffer)[0]
+        if end > limits.REPLY_BYTES:
+            raise Stopped("crashed", "returned far more data than the question asks for")
+        if len(self._buffer) < end:
+            return None
+        payload = bytes(self._buffer[wire.HEADER.size : end])
+        del self._buffer[:end]
+        return payload
+
+
+class _Meter:
+    """Charges a fork for computing and for sleeping, but not for waiting on a busy machine."""
+
+    def __init__(self, fork: Fork, seconds: float) -> None:
+        self.fork, self.seconds = fork, seconds
+        self.started = self.last_look = time.monotonic()
+        self.process: psutil.Process | None = None
+        self.cpu = self.used = 0.0
+
+    def check(self) -> None:
+        now = time.monotonic()
+        if now - self.last_look < POLL_SECONDS:
+            return
+        self.last_look = now
+        try:
+            first_look = self.process is None
+            self.process = self.process or psutil.Process(self.fork.pid)
+            with self.process.oneshot():
+                cpu = sum(self.process.cpu_times()[:2])
+                asleep = self.process.status() == psutil.STATUS_SLEEPING
+                memory = self.process.memory_info().rss
+        except psutil.Error:
+            raise Stopped("crashed", CRASHED) from None
+        charge = max(0.0 if first_look else cpu - self.cpu, POLL_SECONDS * asleep)
+        self.cpu = cpu
+        self.used += charge
+        self.fork.used += charge
+        if self.used > self.seconds or now - self.started > STARVED * max(self.seconds, 2):
+            raise Stopped("timeout", "did not finish in the time allowed")
+        if memory > 3 * limits.MEMORY_BYTES:
+            raise Stopped("crashed", OUT_OF_MEMORY)
+        if _overfull(self.fork.scratch):
+            raise Stopped("crashed", f"wrote over {limits.SCRATCH_BYTES >> 20} MB of files")
+
+
+def _overfull(scratch: str) -> bool:
+    size, pending = 0, [scratch]
+    while pending and size <= limits.SCRATCH_BYTES:
+        with contextlib.suppress(FileNotFoundError):
+            try:
+                for entry in os.scandir(pending.pop()):
+                    size += max(entry.stat(follow_symlinks=False).st_size, 2**16)
+                    pending += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+            except PermissionError:  # it is hiding something
+                return True
+    return size > limits.SCRATCH_BYTES

@@ -1,0 +1,149 @@
+"""The process that holds a student's code. It gets inputs, and returns plain data."""
+
+import builtins
+import linecache
+import marshal
+import os
+import pickle
+import socket
+import sys
+import warnings
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autograder.sandbox import wire
+from bellmark.judging import probe
+from bellmark.judging.plain import dumps
+
+
+class Step(NamedTuple):
+    """One top-level statement."""
+
+    code: bytes
+    binds: frozenset[str]
+    announced: bool
+    """Whether it could hang or crash, so that the judge must know when it starts."""
+
+
+class Worker:
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(main)
+
+    def serve(self) -> None:
+        """Answer requests, each a method's name and its arguments, until the judge hangs up."""
+        while True:
+            try:
+                method, *arguments = pickle.loads(wire.receive(self.connection))
+            except EOFError:
+                return
+            try:
+                self._send({"done": getattr(self, method)(*arguments)})
+            except MemoryError:
+                self.namespace.clear()
+                self._send({"out of memory": True})
+
+    def _send(self, message: Any) -> None:
+        wire.send(self.connection, dumps(message).encode())
+
+    def load(
+        self,
+        steps: list[Step],
+        protected: list[str],
+        helpers: dict[str, bytes],
+        sources: dict[str, str],
+    ) -> dict[str, Any]:
+        """Run the statements, and return the error of each that failed, by its position."""
+        for name, source in sources.items():
+            linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        pinned = {name: _define(name, code) for name, code in helpers.items()}
+        self.namespace.update(pinned)
+        probe.seed_everything(0)
+        usable = {name: vars(builtins)[name] for name in protected if name in vars(builtins)}
+        errors: dict[int, dict[str, str]] = {}
+        bound_at: dict[str, int] = {}
+        pending = list(range(len(steps)))
+        while pending:
+            for index in pending:
+                if error := self._execute(index, steps[index]):
+                    errors[index] = error
+                else:
+                    errors.pop(index, None)
+                    bound_at |= dict.fromkeys(steps[index].binds, index)
+                self.namespace.update(pinned)
+                for name in steps[index].binds.intersection(protected):
+                    value = self.namespace.get(name)
+                    if callable(value) or isinstance(value, ModuleType):
+                        usable[name] = value
+            # Cells are often run out of order, so what lacked a name gets another turn.
+            waiting = [
+                index
+                for index, error in sorted(errors.items())
+                if error["type"] == "NameError"
+                and all(bound_at.get(name, index) <= index for name in steps[index].binds)
+            ]
+            pending = waiting if len(waiting) < len(pending) else []
+        self.namespace.update(usable)
+        return {str(index): error for index, error in errors.items()}
+
+    def _execute(self, index: int, step: Step) -> dict[str, str] | None:
+        if step.announced:
+            self._send({"starting": index})
+        try:
+            exec(marshal.loads(step.code), self.namespace)
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return probe.describe_error(error)
+        return None
+
+    def run(self, name: str, calls: list[probe.Call]) -> list[probe.Observation] | None:
+        """Probe one answer on some cases. None if there is no such function."""
+        fn = self.namespace.get(name)
+        if not callable(fn):
+            return None
+        # What one answer left switched on must not cost another its points.
+        warnings.simplefilter("ignore")
+        np.seterr(all="ignore")
+        if torch := sys.modules.get("torch"):
+            torch.set_grad_enabled(True)
+        observations = []
+        for call in calls:
+            probe.seed_everything(call.seed)
+            observations.append(probe.probe(fn, call))
+        return observations
+
+    def survey(self, secrets: list[str], libraries: list[str]) -> dict[str, list[str]]:
+        """Try what student code must not be able to do, and what it must."""
+        allowed = [f"read {path}" for path in secrets if _opens(path)]
+        try:
+            socket.socket().close()
+            allowed.append("make a socket")
+        except OSError:
+            pass
+        return {"allowed": allowed, "unreadable": [p for p in libraries if not _opens(p)]}
+
+
+def _opens(path: str) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except OSError:
+        return False
+    return True
+
+
+def _define(name: str, code: bytes) -> Any:
+    namespace: dict[str, Any] = {}
+    exec(marshal.loads(code), namespace)
+    return namespace[name]
+
+
+def silence() -> None:
+    """Give the process no input, and let its output go nowhere."""
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)

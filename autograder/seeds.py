@@ -1,0 +1,40 @@
+"""The private course seed, and the streams of hidden cases that come from it."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+
+import numpy as np
+
+from autograder.errors import InputError
+
+PUBLIC_SEED = "public"
+"""Makes the public cases. It is no course's seed."""
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def kept_seed(path: Path) -> str:
+    """Return the seed kept in a file. On first use, make one that only its owner can read."""
+    if not path.exists():
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        draft.touch(mode=0o600)
+        draft.write_text(new_seed() + "\n")
+        draft.replace(path)
+    seed = path.read_text(encoding="utf-8-sig").strip()
+    if not seed:
+        raise InputError(f"{path} is empty. Restore the course's seed, or delete the file.")
+    return seed
+
+
+def derive(*labels: object) -> int:
+    """Return 64 bits that depend on every label and reveal none."""
+    return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:8], "big")
+
+
+def stream(*labels: object) -> np.random.RandomState:
+    """Return the one generator whose numbers NumPy promises never to change."""
+    return np.random.RandomState(divmod(derive("stream", *labels), 2**32))

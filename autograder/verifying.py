@@ -1,0 +1,90 @@
+"""Prove a homework: put its solution, its stub, each mistake and each variant through the grader."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from autograder.batch import grade_source
+from autograder.grading import Exam
+from autograder.handout.cells import pieces, solutions
+from autograder.kinds.value import Answer
+from autograder.questions import Homework, Question
+from autograder.results import QuestionResult
+from autograder.sandbox.slots import Slot
+from autograder.versions import Mistake, Version
+from bellmark.judging.public import Verdict
+
+
+class Specimen(NamedTuple):
+    """A submission whose grade is known: the solution with at most one answer replaced."""
+
+    label: str
+    question: str | None = None
+    version: int | None = None
+    """A position in `versions_of(question)`."""
+
+
+class Finding(NamedTuple):
+    problems: list[str]
+    caught_publicly: bool | None = None
+    """For a mistake in code, whether `check` shows it."""
+
+
+def versions_of(question: Question) -> list[Version]:
+    return [*question.mistakes, *question.variants]
+
+
+def specimens(homework: Homework) -> list[Specimen]:
+    return [
+        Specimen("solution"),
+        Specimen("stub"),
+        *(
+            Specimen(f"{question.id} {version.id}", question.id, position)
+            for question in homework.questions
+            for position, version in enumerate(versions_of(question))
+        ),
+    ]
+
+
+def examine(exam: Exam, slot: Slot, specimen: Specimen) -> Finding:
+    homework = exam.homework
+    answers = {} if specimen.label == "stub" else solutions(homework)
+    question = version = None
+    if specimen.question and specimen.version is not None:
+        question = homework.by_id[specimen.question]
+        version = versions_of(question)[specimen.version]
+        answers[question.id] = version.source(question.definition)
+    cells = [piece.cell for piece in pieces(homework, answers)]
+    result = grade_source(exam, slot, cells)
+    if result.fault:
+        return Finding([f"the grader failed: {result.fault}"])
+    if not answers:
+        return Finding([f"{r.id} is {r.status}" for r in result.questions if r.status != "blank"])
+
+    wrong = question.id if question and isinstance(version, Mistake) else None
+    problems = [_loss(r) for r in result.questions if r.id != wrong and r.status != "correct"]
+    verdicts = exam.check_publicly(cells, slot, [question] if question else homework.questions)
+    if not (question and isinstance(version, Mistake)):
+        failed = [verdict for verdict in verdicts if verdict.status != "passed"]
+        return Finding(problems + [f"check({v.name}) fails: {v.detail}" for v in failed])
+    marked = next(r for r in result.questions if r.id == wrong)
+    problems += _problems_with_mistake(version, marked, verdicts[0])
+    on_paper = isinstance(question.kind, Answer)
+    return Finding(problems, None if on_paper else verdicts[0].status == "failed")
+
+
+def _loss(result: QuestionResult) -> str:
+    missed = [criterion.title for criterion in result.criteria if criterion.passed is False]
+    return f"{result.id} loses points ({result.status}) on {missed}: {result.message}"
+
+
+def _problems_with_mistake(
+    mistake: Mistake, marked: QuestionResult, verdict: Verdict
+) -> Iterator[str]:
+    if marked.status == "correct":
+        yield "it is not caught: no case shows it"
+    elif marked.mistake is None:
+        yield f"it is caught, but not recognised ({marked.status}): {marked.message}"
+    elif marked.message != mistake.hint:
+        yield f"it cannot be told apart from {marked.mistake}, which has another hint"
+    if verdict.mistake and verdict.hint != mistake.hint:
+        yield f"check() cannot tell it apart from {verdict.mistake}, which has another hint"

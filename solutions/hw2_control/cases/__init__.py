@@ -1,0 +1,1 @@
+"""Inputs that are built to expose mistakes. Each generator takes a `RandomState`."""

@@ -1,0 +1,240 @@
+"""Mistakes in the temporal-difference loops: in acting, and in handling steps and episodes."""
+
+from autograder.authoring import Mistake
+from solutions.hw2_control.mistakes import backups, policies
+
+_EPISODES = "    for _episode in range(n_episodes):\n"
+_RESET = "s, _ = env.reset()"
+_STEP = "s_next, r, terminated, truncated, _ = env.step(a)"
+_CHOOSE = "a = epsilon_greedy(Q[s], epsilon, rng)"
+_CHOOSE_NEXT = "a_next = epsilon_greedy(Q[s_next], epsilon, rng)"
+_MOVE_ON = "s, a = s_next, a_next"
+_Q_UPDATE = "q_learning_update(Q, s, a, float(r), s_next, terminated, alpha, gamma)"
+_NEW_LINE = "\n            "
+
+_TIME_LIMIT = (
+    "A truncated step is treated as terminal. The clock ran out, but the task did not end: "
+    "does the next state still have a value?"
+)
+_STALE = (
+    "The updates are right, but actions are chosen from an old copy of the table. "
+    "When should the agent begin to use what it has learned?"
+)
+_ON_POLICY = (
+    "The target uses an action drawn from the ε-greedy policy, which makes this SARSA. "
+    "Which next action does Q-learning assume?"
+)
+_FORGETS = "What was learned is thrown away at each episode. Where is the table made?"
+_OWN_TABLE = "It starts from zeros. It should start from the values that it is given."
+_SHARED_ROW = (
+    "All states share one row, so an update to one changes them all. "
+    "Multiplying a list repeats the same object."
+)
+SHARED_ROW = "np.lib.stride_tricks.as_strided(np.zeros(Q.shape[1]), Q.shape, (0, 8))"
+NEVER_EXPLORES = "The updates are right, but the agent never explores. Where is ε used?"
+
+ACTING = [
+    policies.EG1,
+    policies.EG2,
+    *policies.EG4,
+    policies.EG10,
+    Mistake(
+        "QL7",
+        "The updates are right, but every action is random. The agent should act ε-greedily.",
+        edits={"greedy = q == q.max()": "greedy = q == q"},
+    ),
+    Mistake(
+        "QL8", NEVER_EXPLORES, edits={"greedy = q == q.max()": "greedy = q == q.max(); epsilon = 0"}
+    ),
+]
+
+EPISODES = [
+    Mistake(
+        "QL11",
+        "The episode goes on after it has been truncated. Which two flags can end one?",
+        edits={"while not (terminated or truncated)": "while not terminated"},
+    ),
+    Mistake(
+        "QL12",
+        "A reward of −100 ends the episode here. Only the environment's two flags can do that.",
+        edits={_STEP: f"{_STEP}{_NEW_LINE}terminated = terminated or r == -100"},
+    ),
+]
+
+_TEMPORAL_DIFFERENCE = [
+    *backups.TEMPORAL_DIFFERENCE,
+    Mistake("TD5", _TIME_LIMIT, edits={"terminated, alpha": "terminated or truncated, alpha"}),
+    *ACTING,
+    *EPISODES,
+]
+
+_ONE_TABLE = [
+    Mistake("QL9", _FORGETS, edits={_RESET: f"{_RESET}; Q = np.zeros(Q.shape)"}),
+    Mistake(
+        "QL9-copy",
+        _FORGETS,
+        edits={_EPISODES: f"    given = Q\n{_EPISODES}", _RESET: f"{_RESET}; Q = given.copy()"},
+    ),
+    Mistake("QL10", _SHARED_ROW, edits={_EPISODES: f"    Q = {SHARED_ROW}\n{_EPISODES}"}),
+    Mistake("LP1", _OWN_TABLE, edits={_EPISODES: f"    Q = np.zeros(Q.shape)\n{_EPISODES}"}),
+]
+
+_STAYS = "The current state is never moved on, so every update is to the episode's first state."
+
+SARSA = [
+    *_TEMPORAL_DIFFERENCE,
+    *_ONE_TABLE,
+    *backups.SARSA,
+    Mistake("TD16", _STAYS, edits={_MOVE_ON: "a = a_next"}),
+    Mistake(
+        "SA2",
+        "The update learns from one next action, and then the agent draws another to take. "
+        "In SARSA, are those two different actions?",
+        edits={_MOVE_ON: "s, a = s_next, epsilon_greedy(Q[s_next], epsilon, rng)"},
+    ),
+    Mistake(
+        "SA4",
+        "The next action is chosen from the current state's values. Where will it be taken?",
+        edits={_CHOOSE_NEXT: "a_next = epsilon_greedy(Q[s], epsilon, rng)"},
+    ),
+    Mistake(
+        "SA5",
+        "The episode's first action is taken over and over. What becomes of A'?",
+        edits={_MOVE_ON: "s = s_next"},
+    ),
+    Mistake(
+        "SA6",
+        "An episode opens with an action left over from the one before. "
+        "When is the first action chosen?",
+        edits={f"        {_CHOOSE}": f"        if _episode == 0:{_NEW_LINE}{_CHOOSE}"},
+    ),
+    Mistake(
+        "SA7",
+        "The target averages over the next actions, which makes this Expected SARSA. "
+        "Which one next action does SARSA use?",
+        edits={
+            "s_next, a_next, terminated": "s_next, epsilon, terminated",
+            "Q[s_next, a_next]": "epsilon_greedy_probs(Q[s_next], a_next) @ Q[s_next]",
+        },
+    ),
+    *(
+        Mistake(
+            name,
+            _STALE,
+            edits={
+                **copying,
+                _CHOOSE: _CHOOSE.replace("Q[", "old["),
+                _CHOOSE_NEXT: _CHOOSE_NEXT.replace("Q[", "old["),
+            },
+        )
+        for name, copying in (
+            ("SA11", {_EPISODES: f"    old = Q.copy()\n{_EPISODES}"}),
+            ("SA11-episode", {_RESET: f"{_RESET}; old = Q.copy()"}),
+        )
+    ),
+    Mistake(
+        "SA12",
+        "After a truncation the target uses the best next action. SARSA draws A' there too.",
+        edits={_CHOOSE_NEXT: "a_next = epsilon_greedy(Q[s_next], epsilon * (not truncated), rng)"},
+    ),
+]
+
+_SAMPLED_TARGET = "Q[s, a] + alpha * (r + gamma * Q[s_next, a_next] * (not terminated) - Q[s, a])"
+
+Q_LEARNING = [
+    *_TEMPORAL_DIFFERENCE,
+    *_ONE_TABLE,
+    *backups.Q_LEARNING,
+    Mistake("TD16", _STAYS, edits={f"{_NEW_LINE}s = s_next": ""}),
+    Mistake(
+        "QL1",
+        _ON_POLICY,
+        edits={
+            f"{_NEW_LINE}{_CHOOSE}": "",
+            _RESET: f"{_RESET}; {_CHOOSE}",
+            _STEP: f"{_STEP}; {_CHOOSE_NEXT}",
+            _Q_UPDATE: _SAMPLED_TARGET,
+            "s = s_next": _MOVE_ON,
+        },
+    ),
+    Mistake(
+        "QL1-redrawn",
+        _ON_POLICY,
+        edits={_STEP: f"{_STEP}; {_CHOOSE_NEXT}", _Q_UPDATE: _SAMPLED_TARGET},
+    ),
+    Mistake("QL5", backups.GREEDY_ENTRY, edits={_STEP: f"{_STEP}; a = Q[s].argmax()"}),
+    Mistake(
+        "SA11",
+        _STALE,
+        edits={
+            _EPISODES: f"    old = Q.copy()\n{_EPISODES}",
+            _CHOOSE: _CHOOSE.replace("Q[", "old["),
+        },
+    ),
+]
+
+_COIN = "rng.integers(2)"
+_DOUBLE_UPDATE = "Q[s, a] = double_q_update(Q, Q_other,"
+_ONE_TABLE_ACTS = "Actions are chosen from one table alone. What should the agent be greedy on?"
+_UNFAIR_COIN = "One table is updated more often than the other. Is the coin fair?"
+
+DOUBLE_Q = [
+    *_TEMPORAL_DIFFERENCE,
+    *backups.DOUBLE_Q,
+    Mistake(
+        "DQ4",
+        "Both tables learn from every step, so their errors are no longer independent. "
+        "How many should a step update?",
+        edits={
+            f"Q, Q_other = (Q1, Q2) if {_COIN} else (Q2, Q1)": "for Q, Q_other in (Q1, Q2), (Q2, Q1):",
+            _DOUBLE_UPDATE: f"    {_DOUBLE_UPDATE}",
+        },
+    ),
+    Mistake(
+        "DQ5",
+        "Updates to Q1 are right, but Q1 still chooses the next action when Q2 is updated. "
+        "Do the roles swap in both places?",
+        edits={
+            f"{_DOUBLE_UPDATE} s, a, float(r), s_next, terminated, alpha, gamma)": (
+                "future = 0.0 if terminated else Q2[s_next, Q1[s_next].argmax()]"
+                f"{_NEW_LINE}Q[s, a] += alpha * (r + gamma * future - Q[s, a])"
+            )
+        },
+    ),
+    Mistake("DQ7", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q1[s]"}),
+    Mistake("DQ7-second", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q2[s]"}),
+    Mistake(
+        "DQ8",
+        "Q1 and Q2 come out the same, as two names for one array would. Does `=` make a copy?",
+        edits={_EPISODES: f"    Q2 = Q1\n{_EPISODES}"},
+    ),
+    Mistake(
+        "DQ9",
+        "One table gets all of an episode's updates. How often is the coin flipped?",
+        edits={_COIN: "heads", _RESET: f"{_RESET}; heads = {_COIN}"},
+    ),
+    *(
+        Mistake(f"DQ9-{name}", _UNFAIR_COIN, edits={_COIN: f"rng.choice(2, p=[1 - {p}, {p}])"})
+        for name, p in (("first", 0.8), ("second", 0.2), ("epsilon", "epsilon"))
+    ),
+]
+
+STORED = [
+    *backups.TEMPORAL_DIFFERENCE,
+    *backups.Q_LEARNING,
+    Mistake("TD5", _TIME_LIMIT, edits={"terminated, alpha": "terminated or _truncated, alpha"}),
+    Mistake(
+        "TD12",
+        "Each update reads the table as it was before the sweep. When should one take effect?",
+        edits={
+            "        for s, a": "        old = Q.copy()\n        for s, a",
+            "q_learning_update(Q,": "q_learning_update(old,",
+        },
+    ),
+    Mistake(
+        "TD13",
+        "The transitions are taken from last to first. Which order is asked for?",
+        edits={"in transitions": "in transitions[::-1]"},
+    ),
+    Mistake("LP2", "It makes one sweep, whatever n_sweeps is.", edits={"range(n_sweeps)": "[0]"}),
+]

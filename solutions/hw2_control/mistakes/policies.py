@@ -1,0 +1,217 @@
+"""Mistakes in greedy and ε-greedy policies, policy iteration and the exploration schedule."""
+
+from autograder.authoring import Mistake
+from autograder.cases import Trial
+from bellmark.judging.chance import tally_of
+
+_GREEDY = "greedy = q == q.max()"
+_EXPLORING = "epsilon / len(q) +"
+_RETURN = "return epsilon / len(q) + greedy * ((1 - epsilon) / np.count_nonzero(greedy))"
+_DRAW = "return rng.choice(len(q), p=epsilon_greedy_probs(q, epsilon))"
+
+_ONE_MAXIMISER = (
+    "When several actions share the highest value, only one of them is treated as greedy. "
+    "What does argmax return for a tie, and what should happen?"
+)
+_FINITE_START = (
+    "The best action is lost when every value is very negative. "
+    "What does your search for the maximum start from?"
+)
+_FOUR_ACTIONS = "It is right only when there are four actions. How many does this row have?"
+_WHOLE_MASS = "Each tied action gets the whole of the greedy probability. What must they sum to?"
+_NO_GREEDY_SHARE = (
+    "The greedy action is missing its share of the exploration. "
+    "When the agent explores, can it not pick that action too?"
+)
+_SAME_EVERY_TIME = (
+    "Given the same row, it returns the same action every time, even when it should explore. "
+    "Is the draw made afresh at each call? A stored choice repeats, and so does a generator "
+    "that is seeded again."
+)
+
+EG1 = Mistake(
+    "EG1",
+    "It acts greedily with probability ε and explores otherwise. Which is ε the chance of?",
+    edits={_GREEDY: f"epsilon = 1 - epsilon; {_GREEDY}"},
+)
+EG2 = Mistake(
+    "EG2",
+    "Exploration picks only among the actions that are not greedy. Which should it cover?",
+    edits={
+        _GREEDY: f"{_GREEDY}; others = greedy if greedy.all() else ~greedy",
+        _EXPLORING: "epsilon * others / others.sum() +",
+    },
+)
+EG4 = [
+    Mistake("EG4", _ONE_MAXIMISER, edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax()"}),
+    Mistake(
+        "EG4-last",
+        _ONE_MAXIMISER,
+        edits={_GREEDY: "greedy = np.arange(len(q))[::-1] == q[::-1].argmax()"},
+    ),
+]
+EG10 = Mistake(
+    "EG10",
+    "Exploration never picks the last action. Is the upper bound of your draw included?",
+    edits={_EXPLORING: "epsilon * (np.arange(len(q)) < len(q) - 1) / (len(q) - 1) +"},
+)
+
+_IN_EITHER = [
+    EG1,
+    EG2,
+    *EG4,
+    Mistake(
+        "EG5",
+        "Ties are shared only when the whole row is zero. What if just two actions are tied?",
+        edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax() if q.any() else q == 0"},
+    ),
+    Mistake(
+        "EG6",
+        "Tied actions are not equally likely: the first is favoured. Is it counted twice?",
+        edits={
+            _GREEDY: "greedy = (q == q.max()) + 1.0 * (np.arange(len(q)) == q.argmax())",
+            "np.count_nonzero(greedy)": "greedy.sum()",
+        },
+    ),
+    *(
+        Mistake(
+            name,
+            _FINITE_START,
+            edits={_GREEDY: f"{_GREEDY} if q.max() > {start} else np.arange(len(q)) == 0"},
+        )
+        for name, start in (("EG8", 0), ("EG8-large", -1e9))
+    ),
+    Mistake(
+        "EG9",
+        "When action 0 is the best, it acts as if there were no best action. Is 0 true or false?",
+        edits={_GREEDY: f"{_GREEDY} if q.argmax() else np.ones(len(q), bool)"},
+    ),
+    EG10,
+]
+
+PROBABILITIES = [
+    *_IN_EITHER,
+    Mistake("EG3", _NO_GREEDY_SHARE, edits={_EXPLORING: "~greedy * epsilon / len(q) +"}),
+    Mistake("EG7", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}),
+    Mistake("EG11", _FOUR_ACTIONS, edits={"len(q)": "4"}),
+]
+
+
+def _never_varies(trials: list[Trial]) -> bool:
+    """It finds the greedy action where ε is 0, so it is more than a constant."""
+    tallies = [tally_of(trial.observation) for trial in trials]
+    return all(len(tally) == 1 and "value" in tally[0][0] for tally in tallies) and all(
+        str(tally[0][0]["value"]) in [str(a) for a, value in enumerate(q) if value == q.max()]
+        for trial, tally in zip(trials, tallies, strict=True)
+        for q in [trial.case.arguments["q"]]
+        if trial.case.arguments["epsilon"] == 0
+    )
+
+
+DRAWS = [
+    *_IN_EITHER,
+    Mistake(
+        "EG3",
+        _NO_GREEDY_SHARE,
+        edits={
+            _RETURN: "p = np.where(greedy, (1 - epsilon) / greedy.sum(), epsilon / len(q))\n"
+            "    return p / p.sum()"
+        },
+    ),
+    Mistake("EG7", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}),
+    Mistake(
+        "EG11",
+        _FOUR_ACTIONS,
+        body="""
+        if rng.random() < epsilon:
+            return rng.integers(4)
+        return rng.choice(np.flatnonzero(q == q.max()))
+        """,
+    ),
+    Mistake(
+        "EG12",
+        "Exploration favours the first actions. Does one random number decide both whether to "
+        "explore and which action to take? Once you know it is below ε, it is no longer uniform.",
+        body="""
+        u = rng.random()
+        return int(u * len(q)) if u < epsilon else rng.choice(np.flatnonzero(q == q.max()))
+        """,
+    ),
+    Mistake(
+        "EG13",
+        _SAME_EVERY_TIME,
+        edits={"return rng.choice": "return np.random.default_rng(0).choice"},
+        symptom=_never_varies,
+    ),
+    Mistake(
+        "EG14",
+        "It returns the highest value, where the action that has it is wanted.",
+        body="return rng.integers(len(q)) if rng.random() < epsilon else q.max()",
+    ),
+    Mistake(
+        "EG15",
+        "It shuffles the row itself, so the values no longer belong to their actions. "
+        "What could you shuffle in its place?",
+        body="""
+        if rng.choice(2, p=[1 - epsilon, epsilon]):
+            return rng.integers(len(q))
+        rng.shuffle(q)
+        return q.argmax()
+        """,
+    ),
+    Mistake(
+        "EG16",
+        _SAME_EVERY_TIME,
+        above="stored_policy = {}",
+        body="""
+        action = rng.choice(len(q), p=epsilon_greedy_probs(q, epsilon))
+        return stored_policy.setdefault((q.tobytes(), epsilon), action)
+        """,
+        symptom=_never_varies,
+    ),
+]
+
+GREEDY_POLICY = [
+    Mistake("EG4", _ONE_MAXIMISER, body="return np.eye(Q.shape[1])[Q.argmax(axis=1)]"),
+    Mistake("EG7", _WHOLE_MASS, edits={"best / best.sum(axis=1, keepdims=True)": "best * 1.0"}),
+    Mistake(
+        "PI1",
+        "It returns one action for each state. The policy is wanted as a table of probabilities.",
+        body="return Q.argmax(axis=1)",
+    ),
+]
+
+POLICY_ITERATION = [
+    Mistake(
+        "PI2",
+        "These are the values of the uniform policy. Is the improved policy ever evaluated?",
+        edits={"if np.allclose(": "if True or np.allclose("},
+    ),
+    Mistake(
+        "PI3",
+        "Terminal states go on earning here. What can follow the end of an episode?",
+        edits={"P, R, terminal = model": "P, R, terminal = model; terminal = terminal & False"},
+    ),
+    Mistake(
+        "PI4",
+        "The rest is right, but the rows of terminal states are not zero.",
+        edits={"return Q": "return R + gamma * P @ V"},
+    ),
+    Mistake(
+        "PI5",
+        "It returns the state values V, where the action values Q are wanted.",
+        edits={"return Q": "return V"},
+    ),
+]
+
+TOO_FAST = "ε decays by another law than the one asked for. What is ε₀ divided by?"
+NO_CAP = "ε comes out above 1 when ε₀ is large. What is the most that a probability can be?"
+OFF_BY_ONE = "The schedule is one episode out. What is k in the first episode?"
+
+SCHEDULE = [
+    Mistake("EG17", TOO_FAST, edits={"k**0.5": "k"}),
+    Mistake("EG17-geometric", TOO_FAST, edits={"/ k**0.5": "* 0.99**k"}),
+    Mistake("EG18", NO_CAP, edits={"min(1.0, epsilon0 / k**0.5)": "epsilon0 / k**0.5"}),
+    Mistake("EG19", OFF_BY_ONE, edits={"k**0.5": "(k + 1) ** 0.5"}),
+    Mistake("EG19-below", OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}),
+]

@@ -1,0 +1,1 @@
+"""Right answers in other styles. Each must get full marks."""
