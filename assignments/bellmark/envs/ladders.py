@@ -1,0 +1,56 @@
+"""Two climbs, small enough that their values and policy gradients can be worked out by hand."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+
+from bellmark.types import Array
+
+CLIMB = 1
+
+
+class Ladder(gymnasium.Env[int, int]):
+    """Rungs 0 ... `height`. Action 1 climbs one rung and action 0 stays put. Each step costs 1.
+
+    Every episode starts on rung 0 and terminates on the top one.
+    """
+
+    def __init__(self, height: int) -> None:
+        self.height, self.rung = height, 0
+        self.n_states, self.n_actions = height + 1, 2
+        self.observation_space = Discrete(self.n_states)
+        self.action_space = Discrete(self.n_actions)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.rung = 0
+        return self.rung, {}
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        self.rung += int(action == CLIMB)
+        return self.rung, -1.0, self.rung == self.height, False, {}
+
+    def policy(self, p: float) -> Array:
+        """Return the table π(a | s) that climbs with probability p on every rung."""
+        return np.tile([1 - p, p], (self.n_states, 1))
+
+    def values(self, p: float) -> Array:
+        """Return that policy's undiscounted values: a rung takes 1 / p steps on average."""
+        return (np.arange(self.n_states) - self.height) / p
+
+
+class Rope(Ladder):
+    """A climb with a sparse reward: reaching the top pays 1, and action 0 ends it with nothing."""
+
+    def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        self.rung += int(action == CLIMB)
+        at_top = self.rung == self.height
+        return self.rung, float(at_top), at_top or bool(action != CLIMB), False, {}
+
+    def values(self, p: float) -> Array:
+        """Return the chance of reaching the top from each rung below it."""
+        return np.append(p ** np.arange(self.height, 0, -1), 0.0)
