@@ -1,4 +1,4 @@
-"""Grade one submission: every question, in an order that lets the reference stand in for helpers."""
+"""Grade one submission, in an order that lets the reference stand in for wrong helpers."""
 
 import contextlib
 from collections.abc import Sequence
@@ -111,11 +111,16 @@ class _Sitting:
                 self.results[question] = self._mark(question, ready[question])
                 waiting.remove(question)
 
-        # An answer may rely on its helper's very fault, so it also gets a turn as it was written.
         for question, result in self.results.items():
             if result.helpers and result.status != "correct":
-                own = self._mark(question, frozenset(), to_beat=result.score)
-                self.results[question] = own if own.score > result.score else result
+                # An answer may rely on its helper's very fault, so it gets a turn as written.
+                self._try_again(question, frozenset())
+        for question, result in self.results.items():
+            if result.status == "error":
+                # A helper may be right in value, yet of a type that its caller chokes on.
+                helpers = self._replaceable(question)
+                if len(helpers) > len(result.helpers):
+                    self._try_again(question, helpers)
         for question, result in self.results.items():
             self._explain(question, result)
         return [self.results[question] for question in self.questions]
@@ -129,8 +134,8 @@ class _Sitting:
             if other.id in reach(question.id) and question.id not in reach(other.id)
         ]
 
-    def _stand_ins(self, question: Question) -> frozenset[Question]:
-        """Return the helpers to take from the reference: those that are not right by themselves.
+    def _replaceable(self, question: Question) -> frozenset[Question]:
+        """Return the helpers that the reference may stand in for.
 
         A blank one counts only if the question builds on it, so that handing the work to a
         blank function earns nothing. None may hold the answer to the question itself.
@@ -138,13 +143,25 @@ class _Sitting:
         return frozenset(
             helper
             for helper in self.calls[question]
-            if ((result := self.results[helper]).status != "correct" or result.helpers)
+            if question.definition not in helper.definition.closure
             and (
                 helper.id in question.helpers
-                or (result.status != "blank" and self.program.attempted(helper.id))
+                or (self.results[helper].status != "blank" and self.program.attempted(helper.id))
             )
-            and question.definition not in helper.definition.closure
         )
+
+    def _stand_ins(self, question: Question) -> frozenset[Question]:
+        """Return those of them that are not right by themselves."""
+        return frozenset(
+            helper
+            for helper in self._replaceable(question)
+            if self.results[helper].status != "correct" or self.results[helper].helpers
+        )
+
+    def _try_again(self, question: Question, helpers: frozenset[Question]) -> None:
+        best = self.results[question].score
+        if (result := self._mark(question, helpers, to_beat=best)).score > best:
+            self.results[question] = result
 
     def _mark(
         self, question: Question, helpers: frozenset[Question], to_beat: float | None = None

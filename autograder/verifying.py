@@ -1,4 +1,4 @@
-"""Prove a homework: put its solution, its stub, each mistake and each variant through the grader."""
+"""Prove a homework: grade its solution, its stub, each mistake and each variant."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

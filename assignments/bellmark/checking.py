@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from bellmark.judging.plain import loads
-from bellmark.judging.probe import Call, Function, Observation, probe, seed_everything
+from bellmark.judging.probe import Function, run_calls
 from bellmark.judging.public import Verdict, judge_publicly
 
 TIME_LIMIT = 10.0
@@ -86,17 +86,10 @@ def examine(fn: Function, name: str) -> Report:
     if name not in questions:
         raise ValueError(f"{name!r} is not a question. They are: {', '.join(questions)}")
 
-    def run(calls: list[Call]) -> list[Observation]:
-        observations = []
-        for call in calls:
-            seed_everything(call.seed)
-            observations.append(probe(fn, call))
-        return observations
-
     printed = _FirstLines()
     try:
         with _own_random_state(), contextlib.redirect_stdout(printed), _time_limit():
-            verdict = judge_publicly(name, questions[name], run)
+            verdict = judge_publicly(name, questions[name], lambda calls: run_calls(fn, calls))
     except TimeoutError:
         detail = f"It was stopped after {TIME_LIMIT:g} seconds. Does every loop in it end?"
         verdict = Verdict(name, "failed", detail=detail)

@@ -37,8 +37,6 @@ def notebook_text(notebook: Any) -> str:
 
 def public_cases_text(homework: Homework) -> str:
     """One line for each question, so that a change shows where it is."""
-    lines = [
-        f"{json.dumps(question.id)}:{json.dumps(readable(publish(question)), separators=(',', ':'))}"
-        for question in homework.questions
-    ]
+    compact = json.JSONEncoder(separators=(",", ":")).encode
+    lines = [f"{compact(q.id)}:{compact(readable(publish(q)))}" for q in homework.questions]
     return '{"questions":{\n' + ",\n".join(lines) + "\n}}\n"

@@ -31,11 +31,6 @@ class Chooser:
     def random(self) -> float:
         return (self.choose(GRID, None) + 0.5) / GRID
 
-    def shuffle(self, items: Any) -> None:
-        for i in range(len(items) - 1, 0, -1):
-            j = self.choose(i + 1, None)
-            items[i], items[j] = items[j], items[i]
-
 
 class _Path(Chooser):
     """Makes the given choices, then the first possible one each time, and notes the others."""

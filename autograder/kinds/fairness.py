@@ -18,36 +18,51 @@ TILTS = np.array([-4, -1.8, -0.8, 0.8, 1.8, 4])
 """How boldly to bet, in log-odds: each suits an error of another size and direction."""
 
 
-def doubt_of_choices(choices: list[Choice], steps: list[Any]) -> float:
+def doubt_of_choices(
+    choices: list[Choice], steps: list[Any], rival: list[Choice] | None = None
+) -> float:
+    """`rival` is another version's account of the same actions. Its favourites are bet on too,
+    without which nothing could refute a version that acts at random."""
     alike: dict[tuple[bool, int, bool], list[Choice]] = defaultdict(list)
     for choice in choices:
-        # A draw after the last step may have had no effect, and then its value is unknown.
         if choice.taken or not choice.after_terminal:
             alike[choice.taken, choice.n, choice.p is None].append(choice)
-    return max((_doubt(group, steps) for group in alike.values()), default=0.0)
+    rivals = {choice.step: choice for choice in rival or () if choice.taken}
+    return max((_doubt(group, steps, rivals) for group in alike.values()), default=0.0)
 
 
-def _doubt(choices: list[Choice], steps: list[Any]) -> float:
-    count, n = len(choices), choices[0].n
-    P = np.full((count, n), 1 / n) if choices[0].p is None else np.array([c.p for c in choices])
-    chosen, rows = np.array([int(choice.index) for choice in choices]), np.arange(count)
+def _probabilities(choices: list[Choice]) -> Array:
+    n = choices[0].n
+    return np.array([[1 / n] * n if choice.p is None else choice.p for choice in choices])
+
+
+def _likeliest(P: Array) -> Array:
+    return np.equal(P, P.max(axis=1, keepdims=True))
+
+
+def _doubt(choices: list[Choice], steps: list[Any], rivals: dict[int, Choice]) -> float:
+    first, count = choices[0], len(choices)
+    P, rows = _probabilities(choices), np.arange(count)
+    chosen = np.array([choice.index for choice in choices])
     if not P[rows, chosen].all():
         return math.inf
 
-    likeliest = P.max(axis=1, keepdims=True) == P
-    singles = [np.concatenate([[0], chosen[:-1]])]  # the same again
-    subsets = [np.ones(count, bool)]
-    if choices[0].taken or choices[0].p is None:  # equal values hide which of them was drawn
-        singles += [np.zeros(count, int), np.full(count, n - 1)]
-    if choices[0].taken:
+    # An event is a set of options, or a single one, for each draw.
+    sets, singles, subsets = [_likeliest(P)], [], [np.ones(count, bool)]
+    if first.taken or first.p is None:  # otherwise equal values could hide which was drawn
+        same_again = np.concatenate([[0], chosen[:-1]])
+        singles += [same_again, np.zeros(count, int), np.full(count, first.n - 1)]
+    if first.taken:
         last_here, revisit, opening = _history(choices, steps)
-        singles += [likeliest.argmax(axis=1), n - 1 - likeliest[:, ::-1].argmax(axis=1), last_here]
+        others = [rivals.get(choice.step, choice) for choice in choices] if rivals else []
+        if others and all(other.n == first.n for other in others):
+            sets.append(_likeliest(_probabilities(others)))
+        singles += [sets[-1].argmax(axis=1), first.n - 1 - sets[-1][:, ::-1].argmax(axis=1)]
+        singles.append(last_here)
         subsets += [revisit, opening]
-    elif choices[0].p is not None:
-        singles = []
 
-    p = np.array([(P * likeliest).sum(axis=1), *(P[rows, single] for single in singles)])
-    happened = np.array([likeliest[rows, chosen], *(chosen == single for single in singles)])
+    p = np.array([*((P * event).sum(axis=1) for event in sets), *(P[rows, a] for a in singles)])
+    happened = np.array([*(event[rows, chosen] for event in sets), *(chosen == a for a in singles)])
     tilts = TILTS[:, None, None]
     winnings = tilts * happened - np.log1p(p * np.expm1(tilts))
     return max(0.0, float((winnings @ np.array(subsets, float).T).max()))

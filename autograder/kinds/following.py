@@ -26,14 +26,13 @@ MAX_RUNS = 64
 class Draw(int):
     """A drawn index that is recognised if it comes back as an action."""
 
-    number: int
+    choice: "Choice"
 
 
-@dataclass
+@dataclass(slots=True)
 class Choice:
     """One draw that the version made."""
 
-    __slots__ = ("after_terminal", "index", "n", "p", "step", "taken")
     n: int
     p: Any
     index: int
@@ -41,6 +40,11 @@ class Choice:
     """The step that took it as its action; for a hidden draw, the step that it belongs to."""
     taken: bool
     after_terminal: bool
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether the tables may show it. A draw after the last step usually has no effect."""
+        return not (self.taken or self.after_terminal)
 
 
 class Rooms:
@@ -64,56 +68,86 @@ class _Follower(ScriptedEnv, Chooser):
 
     def __init__(self, script: dict[str, Any], record: list[int], shifts: dict[int, int]) -> None:
         super().__init__(**script)
-        self.record, self.shifts = [*record, 0], shifts
+        self.guesses, self.shifts = record + [0] * (len(self.steps) + 1), shifts
         self.choices: list[Choice] = []
 
     def choose(self, n: int, p: Any) -> int:
         t, number = len(self.actions), len(self.choices)
-        draw = Draw((self.record[min(t, len(self.record) - 1)] + self.shifts.get(number, 0)) % n)
-        draw.number = number
-        just_reset = self.ready and not self.under_way
-        step = min(t, len(self.steps) - 1) if just_reset else max(t - 1, 0)
-        after_terminal = not self.ready and self.steps[step][3]
-        self.choices.append(Choice(n, p, draw, step, False, after_terminal))
+        draw = Draw((self.guesses[t] + self.shifts.get(number, 0)) % n)
+        just_reset = self.ready and not self.under_way and t < len(self.steps)
+        step = t if just_reset else t - 1
+        draw.choice = Choice(n, p, int(draw), step, False, not self.ready and self.steps[step][3])
+        self.choices.append(draw.choice)
         return draw
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        if type(action) is Draw and not (choice := self.choices[action.number]).taken:
-            choice.taken, choice.step = True, min(len(self.actions), len(self.steps) - 1)
-        return super().step(action)
+        outcome = ScriptedEnv.step(self, action)
+        if type(action) is Draw and not action.choice.taken:
+            action.choice.taken, action.choice.step = True, len(self.actions) - 1
+        return outcome
 
 
-def follow(case: Case, version: Version, seen: Observation) -> list[Choice] | None:
-    """Return choices with which the version does just what was seen, or None if there are none."""
-    script = case.arguments["env"]
-    record = seen.get("actions", [])
-    if not isinstance(record, list) or not all(type(a) is int and 0 <= a < 10**6 for a in record):
+class Following:
+    """One version, set against one observation.
+
+    Attributes:
+        choices: Draws with which the version does just what was seen. None if there are none.
+    """
+
+    def __init__(self, case: Case, version: Version, seen: Observation) -> None:
+        self.case, self.version, self.seen = case, version, seen
+        self.script, self.record = case.arguments["env"], seen.get("actions", [])
+        if "rooms" not in case.memo:
+            case.memo["rooms"] = Rooms(self.script["n_states"], self.script["steps"])
+        self.rooms: Rooms = case.memo["rooms"]
+        self._shifts: dict[int, int] = {}
+        readable = isinstance(self.record, list) and all(type(a) is int for a in self.record)
+        self.choices = self._search() if readable else None
+
+    def effective_choices(self) -> list[Choice]:
+        """Return `choices` without the hidden draws that had no effect, and so were only guessed."""
+        choices = self.choices or []
+        hidden = self._hidden(choices)
+        idle = set()
+        for rank in range(min(max(map(len, hidden.values()), default=0), MAX_RUNS)):
+            varied = {
+                room: numbers[rank] for room, numbers in hidden.items() if rank < len(numbers)
+            }
+            _, wrong = self._run(
+                self._shifts | {i: self._shifts.get(i, 0) + 1 for i in varied.values()}
+            )
+            idle |= {i for room, i in varied.items() if wrong is not None and room not in wrong}
+        return [choice for number, choice in enumerate(choices) if number not in idle]
+
+    def _search(self) -> list[Choice] | None:
+        attempts: dict[int, int] = {}
+        for _ in range(MAX_RUNS):
+            choices, wrong = self._run(self._shifts)
+            if not wrong:
+                return None if wrong is None else choices
+            hidden = self._hidden(choices)
+            for room in wrong:
+                remainder = attempts[room] = attempts.get(room, 0) + 1
+                for number in hidden.get(room, ()):
+                    remainder, self._shifts[number] = divmod(remainder, choices[number].n)
+            # Later rooms may be wrong only because of the first, so only it can end the search.
+            first = min(wrong)
+            if attempts[first] >= math.prod(choices[i].n for i in hidden.get(first, ())):
+                break
         return None
-    if "rooms" not in case.memo:
-        case.memo["rooms"] = Rooms(script["n_states"], script["steps"])
-    rooms = case.memo["rooms"]
 
-    attempts: dict[int, int] = {}
-    shifts: dict[int, int] = {}
-    for _ in range(MAX_RUNS):
-        follower = _Follower(script, record, shifts)
-        own = probe(case.function(version), case.call, env=follower, rng=follower)
-        wrong = _wrong_rooms(case, rooms, seen, own)
-        if not wrong:
-            return None if wrong is None else follower.choices
-        hidden: dict[int, list[int]] = {room: [] for room in wrong}
-        for number, choice in enumerate(follower.choices):
-            if not choice.taken and (room := rooms.of_step[choice.step]) in hidden:
-                hidden[room].append(number)
-        for room, numbers in hidden.items():
-            remainder = attempts[room] = attempts.get(room, 0) + 1
-            for number in numbers:
-                remainder, shifts[number] = divmod(remainder, follower.choices[number].n)
-        # A later room may be wrong only because of this one, so only this one can end the search.
-        first = min(wrong)
-        if attempts[first] >= math.prod(follower.choices[i].n for i in hidden[first]):
-            break
-    return None
+    def _run(self, shifts: dict[int, int]) -> tuple[list[Choice], set[int] | None]:
+        follower = _Follower(self.script, self.record, shifts)
+        own = probe(self.case.function(self.version), self.case.call, env=follower, rng=follower)
+        return follower.choices, _wrong_rooms(self.case, self.rooms, self.seen, own)
+
+    def _hidden(self, choices: list[Choice]) -> dict[int, list[int]]:
+        """Return the numbers of each room's hidden draws."""
+        hidden: dict[int, list[int]] = {}
+        for number, choice in enumerate(choices):
+            if not choice.taken:
+                hidden.setdefault(self.rooms.of_step[choice.step], []).append(number)
+        return hidden
 
 
 def _wrong_rooms(case: Case, rooms: Rooms, seen: Observation, own: Observation) -> set[int] | None:

@@ -8,8 +8,8 @@ from autograder.errors import GraderFault
 from autograder.kinds.base import Kind
 from autograder.kinds.choices import every_run
 from autograder.kinds.fairness import doubt_of_choices
-from autograder.kinds.following import Choice, follow
-from autograder.versions import REFERENCE, Version
+from autograder.kinds.following import Following
+from autograder.versions import REFERENCE, Mistake, Version
 from bellmark.judging import chance, probe, recording
 
 SUSPICIOUS = 4.5
@@ -31,22 +31,30 @@ class Replay(Kind):
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         if version is REFERENCE:
             _require_sound(trial.case)
-        choices = _choices(trial, version)
-        if choices is None:
+        if _following(trial, version).choices is None:
             # Where only the choices are asked about, wrong tables are charged elsewhere.
             return 0.0 if list(parts) == ["choices"] else math.inf
         if list(parts) == ["value"]:
             return 0.0
         if (version, "doubt") not in trial.memo:
-            trial.memo[version, "doubt"] = self._doubt_of_choices(trial, version, choices)
+            trial.memo[version, "doubt"] = self._doubt_of_choices(trial, version)
         return trial.memo[version, "doubt"]
 
-    def _doubt_of_choices(self, trial: Trial, version: Version, choices: list[Choice]) -> float:
+    def _doubt_of_choices(self, trial: Trial, version: Version) -> float:
         case = trial.case
-        doubt = doubt_of_choices(choices, case.arguments["env"]["steps"])
-        if not SUSPICIOUS < doubt < chance.REFUTED or case.enlarge is None:
+        following, steps = _following(trial, version), case.arguments["env"]["steps"]
+        rival = None if version is REFERENCE else _following(trial, REFERENCE).choices
+        choices = following.choices or []
+        doubt = doubt_of_choices(choices, steps, rival)
+        if doubt > SUSPICIOUS and any(choice.is_hidden for choice in choices):
+            doubt = doubt_of_choices(following.effective_choices(), steps, rival)
+        if isinstance(version, Mistake):
+            # Naming never asks for a longer run, but has to fit one that was played.
+            if doubt >= chance.PLAUSIBLE or "larger" not in trial.memo:
+                return doubt
+        elif not SUSPICIOUS < doubt < chance.REFUTED or case.enlarge is None:
             return doubt
-        if "larger" not in trial.memo:
+        elif "larger" not in trial.memo:
             larger = case.enlarge(LARGER)
             trial.memo["larger"] = Trial(larger, trial.run([larger.call])[0], trial.run)
         return self.doubt(trial.memo["larger"], version, ["value", "choices"])
@@ -63,9 +71,9 @@ class Replay(Kind):
         return ()
 
 
-def _choices(trial: Trial, version: Version) -> list[Choice] | None:
+def _following(trial: Trial, version: Version) -> Following:
     if version not in trial.memo:
-        trial.memo[version] = follow(trial.case, version, trial.observation)
+        trial.memo[version] = Following(trial.case, version, trial.observation)
     return trial.memo[version]
 
 
@@ -73,7 +81,7 @@ def _require_sound(case: Case) -> None:
     """Refuse to judge by a case on which the reference itself cannot be followed."""
     if "sound" not in case.memo:
         own = probe.probe(case.function(REFERENCE), case.call)
-        if "error" in own or own["stopped"] or follow(case, REFERENCE, own) is None:
+        if "error" in own or own["stopped"] or Following(case, REFERENCE, own).choices is None:
             cause = own.get("error") or own["stopped"] or "a room has too many hidden draws"
             raise GraderFault(f"The reference for {case.question.id} cannot be replayed: {cause}")
         case.memo["sound"] = True

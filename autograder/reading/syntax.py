@@ -1,6 +1,7 @@
 """Parse a cell as IPython would, keeping whatever a syntax error does not touch."""
 
 import ast
+import contextlib
 import re
 import textwrap
 import warnings
@@ -37,10 +38,8 @@ def parse_cell(source: str) -> tuple[list[ast.stmt], list[Broken]]:
 def _parse(source: str) -> list[ast.stmt]:
     if len(source) > 20_000:
         # Building a very deep tree can crash Python 3.10, whereas its compiler refuses one.
-        try:
+        with contextlib.suppress(SyntaxError):
             compile(source, "<cell>", "exec", dont_inherit=True)
-        except SyntaxError:
-            pass
     return ast.parse(source).body
 
 

@@ -110,11 +110,7 @@ class Worker:
         np.seterr(all="ignore")
         if torch := sys.modules.get("torch"):
             torch.set_grad_enabled(True)
-        observations = []
-        for call in calls:
-            probe.seed_everything(call.seed)
-            observations.append(probe.probe(fn, call))
-        return observations
+        return probe.run_calls(fn, calls)
 
     def survey(self, secrets: list[str], libraries: list[str]) -> dict[str, list[str]]:
         """Try what student code must not be able to do, and what it must."""

@@ -69,6 +69,15 @@ def probe(fn: Function, call: Call, **live: Any) -> Observation:
         return {"error": describe_error(error, fn)}
 
 
+def run_calls(fn: Function, calls: list[Call]) -> list[Observation]:
+    """Probe each case from a random state that depends on that case alone."""
+    observations = []
+    for call in calls:
+        seed_everything(call.seed)
+        observations.append(probe(fn, call))
+    return observations
+
+
 def describe_error(error: BaseException, fn: Function | None = None) -> dict[str, str]:
     """Return the error's type, its message, and the last line of the student's that it passed."""
     own_globals = getattr(fn, "__globals__", None)

@@ -43,6 +43,9 @@ def ordinary_steps(rng: RandomState) -> Cases:
     yield _step(rng, 3, 4, shift=-5)
     yield _step(rng, rng.randint(5, 9), rng.randint(5, 8), size=100)
     yield _step(rng, 4, 2, size=0.01)
+    for lift in (5, -5):  # which of two tables is the larger must not be left to chance
+        step = _step(rng, 2, 3)
+        yield step | {"Q_other": (step["Q_other"] + lift).round(2)}
     back = _step(rng, 3, 3)
     yield back | {"s_next": back["s"]}
     single = _step(rng, 3, 4)

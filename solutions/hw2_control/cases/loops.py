@@ -42,7 +42,7 @@ def terminal_rows(rng: RandomState) -> Cases:
 
 
 def truncated_episodes(rng: RandomState, scale: int = 1) -> Cases:
-    yield loop_case(rng, ["abc|", "a.", "aa|"], 3, 0.0, _sinking)
+    yield loop_case(rng, ["ab|", "ab.", "aa|"], 3, 0.0, _sinking)
     yield loop_case(rng, ["ab|"] * 28 * scale, 2, between(rng, 0.88, 0.96))
 
 

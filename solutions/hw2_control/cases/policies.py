@@ -77,14 +77,14 @@ def negative_rows(rng: RandomState) -> Cases:
 
 def draws_with_one_maximum(rng: RandomState) -> Cases:
     yield {"q": _row(rng, 4, 0), "epsilon": 0.0}
-    yield {"q": _row(rng, 3, 1), "epsilon": between(rng, 0.66, 0.74)}
+    yield {"q": _row(rng, 3, 1), "epsilon": between(rng, 0.69, 0.76)}
     yield {"q": _row(rng, 6, 5) / 10, "epsilon": between(rng, 0.2, 0.3)}
 
 
 def draws_with_ties(rng: RandomState) -> Cases:
     yield {"q": tied_row(rng, 5, 2), "epsilon": 0.0}
     yield {"q": tied_row(rng, 4, 3), "epsilon": between(rng, 0.6, 0.7)}
-    yield {"q": np.zeros(rng.randint(5, 7)), "epsilon": 0.0}
+    yield {"q": np.zeros(rng.randint(8, 11)), "epsilon": 0.0}
 
 
 def draws_with_negative_rows(rng: RandomState) -> Cases:

@@ -7,6 +7,7 @@ the next step a fall from a cliff. A pattern may hold several episodes.
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def loop_case(
         for letters, ending in re.findall(r"([^.!|]+)([.!|])", pattern):
             visits = [((room, letter), fall) for letter, fall in re.findall(r"(.)(\^?)", letters)]
             visits += [("terminal", "")] * (ending != "|")
-            for t, ((s, fall), (s_next, _)) in enumerate(zip(visits, visits[1:], strict=False)):
+            for t, ((s, fall), (s_next, _)) in enumerate(pairwise(visits)):
                 last = t == len(visits) - 2
                 r = CLIFF_REWARD if fall else rewards(rng)
                 steps.append((s, r, s_next, last and ending != "|", last and ending != "."))

@@ -157,7 +157,7 @@ Q_LEARNING_ENTRY = [
     Mistake("QL5", GREEDY_ENTRY, edits={_TARGET: f"a = Q[s].argmax(); {_TARGET}"}),
     Mistake(
         "EG8",
-        "The next value is never below zero here. What does your search for the maximum start from?",
+        "The next value is never below zero here. Where does your search for the maximum start?",
         edits={_BEST: f"max(0.0, {_BEST})"},
     ),
 ]

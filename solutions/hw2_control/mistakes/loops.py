@@ -1,6 +1,8 @@
 """Mistakes in the temporal-difference loops: in acting, and in handling steps and episodes."""
 
 from autograder.authoring import Mistake
+from autograder.cases import Trial
+from bellmark.judging.compare import as_numbers
 from solutions.hw2_control.mistakes import backups, policies
 
 _EPISODES = "    for _episode in range(n_episodes):\n"
@@ -68,6 +70,16 @@ _TEMPORAL_DIFFERENCE = [
     *EPISODES,
 ]
 
+
+def _rows_all_alike(trials: list[Trial]) -> bool:
+    """Apart from the terminal state's, which the harness clears."""
+    tables = [as_numbers(trial.observation.get("value")) for trial in trials]
+    return all(
+        Q is not None and Q.ndim == 2 and len({tuple(row) for row in Q if row.any()}) == 1
+        for Q in tables
+    )
+
+
 _ONE_TABLE = [
     Mistake("QL9", _FORGETS, edits={_RESET: f"{_RESET}; Q = np.zeros(Q.shape)"}),
     Mistake(
@@ -75,7 +87,12 @@ _ONE_TABLE = [
         _FORGETS,
         edits={_EPISODES: f"    given = Q\n{_EPISODES}", _RESET: f"{_RESET}; Q = given.copy()"},
     ),
-    Mistake("QL10", _SHARED_ROW, edits={_EPISODES: f"    Q = {SHARED_ROW}\n{_EPISODES}"}),
+    Mistake(
+        "QL10",
+        _SHARED_ROW,
+        edits={_EPISODES: f"    Q = {SHARED_ROW}\n{_EPISODES}"},
+        symptom=_rows_all_alike,
+    ),
     Mistake("LP1", _OWN_TABLE, edits={_EPISODES: f"    Q = np.zeros(Q.shape)\n{_EPISODES}"}),
 ]
 
@@ -186,7 +203,8 @@ DOUBLE_Q = [
         "Both tables learn from every step, so their errors are no longer independent. "
         "How many should a step update?",
         edits={
-            f"Q, Q_other = (Q1, Q2) if {_COIN} else (Q2, Q1)": "for Q, Q_other in (Q1, Q2), (Q2, Q1):",
+            "Q, Q_other = (Q1, Q2) if": "for Q, Q_other in (Q1, Q2),",
+            f" {_COIN} else (Q2, Q1)": " (Q2, Q1):",
             _DOUBLE_UPDATE: f"    {_DOUBLE_UPDATE}",
         },
     ),

@@ -85,12 +85,12 @@ _RETURNS = [
     ),
     Mistake(
         "MC19",
-        "The returns are cut down to whole numbers. What is the dtype of the array that holds them?",
+        "The returns are cut down to whole numbers. What is the dtype of their array?",
         edits={_STORE: "returns[s, a] = int(G)"},
     ),
     Mistake(
         "MC19-rewards",
-        "The rewards are cut down to whole numbers. What is the dtype of the array that holds them?",
+        "The rewards are cut down to whole numbers. What is the dtype of their array?",
         edits={"float(r)": "int(r)"},
     ),
     Mistake(
@@ -187,7 +187,7 @@ _AVERAGES = [
     ),
 ]
 
-_PER_STEP = "ε falls faster than ε₀ / √k. Is it worked out once an episode, and from ε₀?"
+_TOO_FAST = "ε falls faster than ε₀ / √k. Is that the law you use, once an episode, and from ε₀?"
 
 _POLICY = [
     Mistake(
@@ -201,14 +201,14 @@ _POLICY = [
         "Within an episode, a state always gets the same action. When is exploration decided?",
         edits={
             "episode = []": "episode = []; policy = {}",
-            _CHOOSE: "a = policy[s] = policy[s] if s in policy else epsilon_greedy(Q[s], epsilon, rng)",
+            "a = epsilon_greedy": "a = policy[s] = policy[s] if s in policy else epsilon_greedy",
         },
     ),
-    Mistake("EG17", policies.TOO_FAST, edits={"k**0.5": "k"}),
+    Mistake("EG17", _TOO_FAST, edits={"k**0.5": "k"}),
     Mistake("EG19", policies.OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}),
     Mistake(
         "EG20",
-        _PER_STEP,
+        _TOO_FAST,
         edits={
             _COUNTS: f"{_COUNTS}; steps = 0",
             _CHOOSE: f"steps += 1; epsilon = glie_epsilon(steps, epsilon0); {_CHOOSE}",
@@ -216,7 +216,7 @@ _POLICY = [
     ),
     Mistake(
         "EG20-compounded",
-        _PER_STEP,
+        _TOO_FAST,
         edits={_SCHEDULE: "epsilon = epsilon0 = glie_epsilon(k, epsilon0)"},
     ),
 ]

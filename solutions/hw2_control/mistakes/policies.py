@@ -108,6 +108,10 @@ def _never_varies(trials: list[Trial]) -> bool:
     )
 
 
+def _changes_the_row(trials: list[Trial]) -> bool:
+    return any(seen.get("changed") for trial in trials for seen, _ in tally_of(trial.observation))
+
+
 DRAWS = [
     *_IN_EITHER,
     Mistake(
@@ -150,14 +154,15 @@ DRAWS = [
     ),
     Mistake(
         "EG15",
-        "It shuffles the row itself, so the values no longer belong to their actions. "
-        "What could you shuffle in its place?",
+        "It changes the row that it is given, which belongs to the table. "
+        "To break ties by shuffling or by noise, work on a copy.",
         body="""
         if rng.choice(2, p=[1 - epsilon, epsilon]):
             return rng.integers(len(q))
         rng.shuffle(q)
         return q.argmax()
         """,
+        symptom=_changes_the_row,
     ),
     Mistake(
         "EG16",

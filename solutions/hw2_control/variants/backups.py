@@ -7,9 +7,7 @@ _UPDATE = "Q[s, a] + alpha * (target - Q[s, a])"
 UPDATE = [
     Variant(
         "V11",
-        edits={
-            _UPDATE: "np.float32(Q[s, a]) + np.float32(alpha) * (np.float32(target) - np.float32(Q[s, a]))"
-        },
+        edits={_UPDATE: "np.float32(Q[s, a]) + alpha * (np.float32(target) - np.float32(Q[s, a]))"},
     ),
     Variant("V12", edits={_UPDATE: f"float({_UPDATE})"}),
     Variant("V12-array", edits={_UPDATE: f"np.array({_UPDATE})"}),

@@ -18,7 +18,8 @@ def _acting(choose: str) -> list[Variant]:
         Variant(
             "V1",
             edits={
-                _DRAW: f"return rng.integers(len(q)) if rng.random() < epsilon else rng.{_AMONG_BEST}"
+                _DRAW: "if rng.random() < epsilon:\n        return rng.integers(len(q))\n"
+                f"    return rng.{_AMONG_BEST}"
             },
         ),
         Variant(
@@ -60,7 +61,8 @@ SARSA = [
                     Q[state][action] += alpha * (reward - Q[state][action])
                     break
                 new_action = epsilon_greedy(Q[new_state], epsilon, rng)
-                Q[state][action] += alpha * (reward + gamma * Q[new_state][new_action] - Q[state][action])
+                target = reward + gamma * Q[new_state][new_action]
+                Q[state][action] += alpha * (target - Q[state][action])
                 if cut:
                     break
                 state, action = new_state, new_action

@@ -1,0 +1,1 @@
+"""What grading leaves behind for people to read."""
