@@ -1,6 +1,8 @@
 """Grade one submission, in an order that lets the reference stand in for wrong helpers."""
 
 import contextlib
+import copy
+import dataclasses
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -33,6 +35,13 @@ class Exam:
     @cached_property
     def kit(self) -> KitCells:
         return KitCells(cell.source for cell in self.handed_out if cell.kind == "code")
+
+    def about(self, questions: Sequence[Question]) -> "Exam":
+        """Return this exam with only some of its questions."""
+        part = copy.copy(self)
+        part.kit = self.kit
+        part.homework = dataclasses.replace(self.homework, questions=questions)
+        return part
 
     def grade(self, cells: Sequence[Cell], slot: Slot) -> Result:
         program = Program(cells, list(self.homework.by_id), self.kit)

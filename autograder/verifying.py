@@ -54,7 +54,7 @@ def examine(exam: Exam, slot: Slot, specimen: Specimen) -> Finding:
         version = versions_of(question)[specimen.version]
         answers[question.id] = version.source(question.definition)
     cells = [piece.cell for piece in pieces(homework, answers)]
-    result = grade_source(exam, slot, cells)
+    result = grade_source(exam.about(_affected(homework, question)), slot, cells)
     if result.fault:
         return Finding([f"the grader failed: {result.fault}"])
     if not answers:
@@ -70,6 +70,13 @@ def examine(exam: Exam, slot: Slot, specimen: Specimen) -> Finding:
     problems += _problems_with_mistake(version, marked, verdicts[0])
     on_paper = isinstance(question.kind, Answer)
     return Finding(problems, None if on_paper else verdicts[0].status == "failed")
+
+
+def _affected(homework: Homework, changed: Question | None) -> list[Question]:
+    """Any other answer is the solution's, on the same cases, and uses nothing that changed."""
+    return [
+        q for q in homework.questions if not changed or changed.definition in q.definition.closure
+    ]
 
 
 def _loss(result: QuestionResult) -> str:

@@ -105,7 +105,7 @@ class Following:
         self.choices = self._search() if readable else None
 
     def effective_choices(self) -> list[Choice]:
-        """Return `choices` without the hidden draws that had no effect, and so were only guessed."""
+        """Return `choices` without the hidden draws that had no effect, and were only guessed."""
         choices = self.choices or []
         hidden = self._hidden(choices)
         idle = set()
