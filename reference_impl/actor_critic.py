@@ -15,7 +15,7 @@ def action_log_probs(logits: Tensor, actions: Tensor) -> Tensor:
 
     Args:
         logits: The actor's output, shape (B, n_actions). The gradient must reach it. A row's
-            entries lie within 15 of each other, but may all be in the hundreds. Left unchanged.
+            entries lie within 5 of each other, but may all be near 400, or −400. Left unchanged.
         actions: a_t, integer, shape (B,).
 
     Returns:
@@ -40,7 +40,7 @@ def policy_gradient_loss(log_probs: Tensor, returns: Tensor, baselines: Tensor) 
     Returns:
         A scalar tensor, to be minimised.
     """
-    return -(log_probs * (returns - baselines.detach())).mean()
+    return -(log_probs * (returns - baselines).detach()).mean()
 
 
 def actor_critic_losses(
@@ -80,7 +80,7 @@ def mean_entropy(logits: Tensor) -> Tensor:
 
     Args:
         logits: The actor's output, shape (B, n_actions). The gradient must reach it. A row's
-            entries lie within 15 of each other, but may all be in the hundreds. Left unchanged.
+            entries lie within 5 of each other, but may all be near 400, or −400. Left unchanged.
 
     Returns:
         A scalar tensor, from 0 to log(n_actions).
@@ -124,14 +124,15 @@ def actor_critic_update(
 
     H is the policy's mean entropy in the rollout's states. A_t, Â_t and y_t are constants, and
     come from the critic as it was before this call. There is no factor γ^t, and gradients are not
-    clipped. The networks share no parameters, and may still hold gradients from an earlier step.
+    clipped. The networks share no parameters. Training calls this again and again, and one
+    call's gradients must not leak into the next.
 
     Args:
         actor: Maps states to logits, shape (B, n_actions).
         critic: Maps states to values, shape (B,). A terminal state's value is arbitrary.
         actor_optimizer, critic_optimizer: One for each network's parameters.
         rollout: Has `.states`, `.actions`, `.rewards`, `.next_states` and the bool `.terminated`
-            and `.truncated`, each with B ≥ 2 rows in the order of time.
+            and `.truncated`, each with B rows in the order of time.
         gamma, lam: Discount γ and decay λ, each in [0, 1].
         beta: The weight β of the entropy bonus, at least 0.
     """

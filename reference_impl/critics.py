@@ -37,7 +37,7 @@ def td_targets(rewards: Tensor, next_values: Tensor, terminated: Tensor, gamma: 
     A target is a constant: the result must carry no gradient, although `next_values` does.
 
     Args:
-        rewards: Float, shape (B,). No argument may be changed.
+        rewards: Float, shape (B,), in no particular order. No argument may be changed.
         next_values: V(s'_t), shape (B,), straight from the critic. Where s'_t is terminal it is
             an arbitrary finite number.
         terminated: Bool, shape (B,). True where s'_t is terminal.
@@ -93,14 +93,16 @@ def value_loss(values: Tensor, targets: Tensor) -> Tensor:
 
         L = ½ · mean over t of (V(s_t) − y_t)²
 
+    Any loss with the same gradient is right.
+
     Args:
         values: V(s_t), shape (B,), straight from the critic. The gradient must reach it.
-        targets: y_t, shape (B,). They arrive without gradient.
+        targets: y_t, shape (B,). They arrive without gradient. No argument may be changed.
 
     Returns:
         A scalar tensor, to be minimised.
     """
-    return ((values - targets) ** 2).mean() / 2
+    return ((values - targets.detach()) ** 2).mean() / 2
 
 
 def td_advantages(
@@ -114,7 +116,7 @@ def td_advantages(
     An advantage is a constant: the result must carry no gradient, although both values do.
 
     Args:
-        rewards: Float, shape (B,). No argument may be changed.
+        rewards: Float, shape (B,), in no particular order. No argument may be changed.
         values, next_values: V(s_t) and V(s'_t), shape (B,), straight from the critic. Where s'_t
             is terminal its value is an arbitrary finite number.
         terminated: Bool, shape (B,). True where s'_t is terminal.

@@ -144,6 +144,12 @@ class Live:
         """Return how far the call moved each number of this argument, flattened."""
         return np.concatenate([_flat(now) - before.ravel() for now, before in self._before[name]])
 
+    def restore(self) -> None:
+        """Put every tensor's and network's numbers back, but leave their `.grad` alone."""
+        for pairs in self._before.values():
+            for now, before in pairs:
+                now.data.copy_(torch.tensor(before))
+
     def changed(self) -> list[str]:
         """Return the names of the tensors and networks whose numbers the call altered."""
         return [
@@ -235,11 +241,28 @@ def tensor_harness(fn: Function, args: dict[str, Any]) -> Parts:
 def step_harness(fn: Function, args: dict[str, Any]) -> Parts:
     """For a function that changes networks. `step.actor` is how far `actor` moved.
 
-    Every network arrives with a gradient left over from an earlier step, as it would in training.
+    If the case sets `_twice`, the numbers are put back and the call is repeated. `leftover.actor`
+    is how much the second step differs from the first: nothing, if gradients are cleared either
+    before each step or after it.
     """
+    twice = args.pop("_twice", False)
     live = Live(args)
-    for group in live.leaves.values():
-        for leaf in group:
-            leaf.grad = torch.full_like(leaf, 0.25)
     live.call(fn)
-    return {f"step.{name}": live.step(name) for name in live.leaves}
+    parts = {f"step.{name}": live.step(name) for name in live.leaves}
+    if twice:
+        live.restore()
+        live.call(fn)
+        parts |= {f"leftover.{of}": live.step(of) - parts[f"step.{of}"] for of in live.leaves}
+    return parts
+
+
+def _warm_optimizers() -> None:
+    """The first optimizer of a process spends a second on imports."""
+    weights = torch.ones(1, requires_grad=True)
+    optimizer = torch.optim.SGD([weights], lr=1.0)
+    optimizer.zero_grad()
+    nn.functional.mse_loss(weights, torch.zeros(1)).backward()
+    optimizer.step()
+
+
+vars(step_harness)["warm_up"] = _warm_optimizers
