@@ -1,5 +1,7 @@
 """Everything that a homework's files need to import. See docs/authoring.md."""
 
+from autograder.drawing.numbers import Cases, between, discount, reward, step_size, table
+from autograder.drawing.scripts import chain, loop_case
 from autograder.kinds.replay import Replay
 from autograder.kinds.sample import Sample
 from autograder.kinds.value import Answer, Value
@@ -8,6 +10,7 @@ from autograder.versions import Mistake, Variant
 
 __all__ = [
     "Answer",
+    "Cases",
     "Criterion",
     "Homework",
     "Mistake",
@@ -17,5 +20,12 @@ __all__ = [
     "Value",
     "Variant",
     "Written",
+    "between",
+    "chain",
+    "discount",
+    "loop_case",
     "pencil",
+    "reward",
+    "step_size",
+    "table",
 ]

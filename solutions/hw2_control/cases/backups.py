@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from bellmark import Transition
-from solutions.hw2_control.cases.numbers import (
+from autograder.drawing.numbers import (
     Cases,
     between,
     discount,
@@ -16,6 +15,7 @@ from solutions.hw2_control.cases.numbers import (
     tied_row,
     two_tables,
 )
+from bellmark import Transition
 
 
 def _step(

@@ -1,4 +1,4 @@
-"""Cases for the learning loops. See `scripts` for the patterns.
+"""Cases for the learning loops. See `autograder.drawing.scripts` for the patterns.
 
 With ε = 0 a single wrong action settles the matter, so only exploration needs a long run. A
 generator that takes `scale` is asked for a longer case when a run looks suspicious.
@@ -6,8 +6,8 @@ generator that takes `scale` is asked for a longer case when a run looks suspici
 
 from numpy.random import RandomState
 
-from solutions.hw2_control.cases.numbers import Cases, between
-from solutions.hw2_control.cases.scripts import chain, loop_case
+from autograder.drawing.numbers import Cases, between
+from autograder.drawing.scripts import chain, loop_case
 
 
 def _sinking(rng: RandomState) -> float:

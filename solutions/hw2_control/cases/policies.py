@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import RandomState
 
+from autograder.drawing.numbers import Cases, between, discount, table, tied_row
 from bellmark import Array, Model
-from solutions.hw2_control.cases.numbers import Cases, between, discount, table, tied_row
 
 
 def _row(rng: RandomState, n_actions: int, best: int) -> Array:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from solutions.hw2_control.cases.numbers import discount, reward, step_size, tied_row, two_tables
+from autograder.drawing.numbers import discount, reward, step_size, tied_row, two_tables
 
 CLIFF_REWARD = -100.0
 
@@ -32,7 +32,11 @@ def loop_case(
     tied: bool = False,
     terminal_row: float = 0.0,
 ) -> dict[str, Any]:
-    """Return arguments that suit each of the four loops. `epsilon` serves as ε₀ too."""
+    """Return a tabular loop's arguments: env, Q, Q1, Q2, n_episodes, alpha, gamma and epsilon.
+
+    `epsilon` serves as `epsilon0` too. With `tied`, each row has equal maxima. The terminal
+    state's values are zero, or a little above `terminal_row`.
+    """
     states: dict[Any, int] = {}
     steps: list[tuple[Any, ...]] = []
     for room, pattern in enumerate(patterns):

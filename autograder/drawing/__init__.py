@@ -1,0 +1,1 @@
+"""Help for drawing cases, for any homework: readable numbers, and scripted episodes."""
