@@ -79,13 +79,14 @@ class Paper:
         def enlarger(index: int) -> Callable[[int], Case] | None:
             return (lambda times: self.cases(generator, times)[index]) if scalable else None
 
-        cases = [
+        drawn = list(drawn or ())
+        if not drawn or not all(isinstance(arguments, dict) for arguments in drawn):
+            name = getattr(generator, "__name__", generator)
+            raise ValueError(f"{name} must yield one or more cases, each a dict of arguments")
+        return [
             Case(self.question, self._in_order(arguments), seeds.derive(*labels, i), enlarger(i))
             for i, arguments in enumerate(drawn)
         ]
-        if not cases:
-            raise ValueError(f"{self.question.id}: {generator} yields no cases")
-        return cases
 
     def _in_order(self, arguments: Arguments) -> Arguments:
         """Answers are called by position, so a student may rename a parameter."""

@@ -1,11 +1,15 @@
 """Find a homework by its name or its path, and load it."""
 
+import contextlib
 import importlib
 import importlib.machinery
 import importlib.util
 import sys
+import traceback
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.errors import InputError
@@ -30,6 +34,11 @@ def find_homework(name: str) -> Path:
     """Return the folder for a short name (hw2), a full one (hw2_control) or a path."""
     for folder in kit_folders():
         if name.lower() in (folder.name, folder.name.partition("_")[0]):
+            if (Path(name) / "homework.py").is_file() and Path(name).resolve() != folder:
+                raise InputError(
+                    f"{name} is both a homework of the kit and a folder here. Write ./{name} for "
+                    f"the folder, or {folder} for the kit's."
+                )
             return folder
     if (Path(name) / "homework.py").is_file():
         return Path(name).resolve()
@@ -47,10 +56,41 @@ def uses_torch(folder: Path) -> bool:
 def load_homework(name: str | Path) -> "Homework":
     folder = find_homework(str(name))
     if folder in kit_folders():
+        return import_from(folder, "homework").HOMEWORK
+
+    from autograder.proofreading import proofread
+
+    return proofread(getattr(import_from(folder, "homework"), "HOMEWORK", None), folder)
+
+
+def import_from(folder: Path, module: str) -> ModuleType:
+    """Import one of a homework's files. Its folder is a package, so `from . import` works."""
+    if folder in kit_folders():
         package = f"solutions.{folder.name}"
     else:
         package = f"homework_{zlib.crc32(bytes(folder)):x}"
         spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(folder)]
         sys.modules.setdefault(package, importlib.util.module_from_spec(spec))
-    return importlib.import_module(f"{package}.homework").HOMEWORK
+    with authors_errors(folder):
+        return importlib.import_module(f"{package}.{module}")
+
+
+@contextlib.contextmanager
+def authors_errors(folder: Path) -> Iterator[None]:
+    """Turn an exception from a homework's own code into a message that names its line."""
+    try:
+        yield
+    except Exception as error:
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        message = str(error)
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+            message = error.msg
+        elif isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
+            message += f". For a file of this folder, write `from .{error.name} import ...`."
+        own = [(file, line) for file, line in places if Path(file).is_relative_to(folder)]
+        if not own:
+            raise
+        file, line = own[-1]
+        raise InputError(f"{file}, line {line}: {type(error).__name__}: {message}") from error

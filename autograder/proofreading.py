@@ -1,0 +1,106 @@
+"""Find the slips in an instructor's homework when it is loaded, before they can reach a grade."""
+
+import inspect
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from autograder.cases import Case, Paper
+from autograder.errors import InputError
+from autograder.handout.cells import pieces
+from autograder.homeworks import authors_errors
+from autograder.questions import Criterion, Homework, Question
+from autograder.seeds import PUBLIC_SEED
+from autograder.versions import Mistake, Variant
+from bellmark.judging.probe import probe
+
+
+def proofread(homework: object, folder: Path) -> Homework:
+    """Return the homework, or raise `InputError` for the first thing that is wrong with it."""
+    if not isinstance(homework, Homework):
+        raise InputError(f"{folder / 'homework.py'} must set HOMEWORK = Homework(...).")
+    _proofread(homework, folder)
+    return homework
+
+
+@cache
+def _proofread(homework: Homework, folder: Path) -> None:
+    where = folder / "homework.py"
+    try:
+        if not isinstance(homework.folder, Path) or homework.folder.resolve() != folder:
+            raise ValueError("Homework's second argument must be Path(__file__).parent")
+        _require_list(homework.questions, Question, "the questions", needed=True)
+        for question in homework.questions:
+            if not (inspect.isfunction(question.reference) or inspect.isclass(question.reference)):
+                raise ValueError("a Question's first argument must be its reference function")
+        _require_distinct(question.id for question in homework.questions)
+        for question in homework.questions:
+            where = folder / f"homework.py, question {question.id}"
+            with authors_errors(folder):
+                _check_declaration(question)
+                _check_on_cases(question)
+    except ValueError as slip:
+        raise InputError(f"{where}: {slip}.") from slip
+    pieces(homework)
+
+
+def _require_list(items: object, kind: type, what: str, needed: bool = False) -> None:
+    fits = isinstance(items, list | tuple) and all(isinstance(item, kind) for item in items)
+    if not fits or (needed and not items):
+        raise ValueError(f"{what} must be a list of {'one or more ' * needed}{kind.__name__}(...)")
+
+
+def _require_distinct(ids: Iterable[str]) -> None:
+    for name, count in Counter(ids).items():
+        if count > 1:
+            raise ValueError(f"{name} is declared {count} times")
+
+
+def _check_declaration(question: Question) -> None:
+    _require_list(question.criteria, Criterion, "the criteria", needed=True)
+    _require_list(question.mistakes, Mistake, "mistakes")
+    _require_list(question.variants, Variant, "variants")
+    _require_distinct(mistake.id for mistake in question.mistakes)
+    if isinstance(question.kind, type):
+        raise ValueError(f"write kind={question.kind.__name__}(), with the brackets")
+    for criterion in question.criteria:
+        if not (isinstance(criterion.points, int | float) and 0 < criterion.points < float("inf")):
+            raise ValueError(f"{criterion.title!r} must be worth a positive number of points")
+        if isinstance(criterion.parts, str):
+            raise ValueError(f"write parts=[{criterion.parts!r}], as a list")
+        if not all(map(callable, [*criterion.generators(False), *criterion.generators(True)])):
+            raise ValueError(f"the cases of {criterion.title!r} must be a function of rng")
+    _ = question.definition.stub  # raises if there is no docstring
+    for version in [*question.mistakes, *question.variants]:
+        try:
+            question.function(version)
+        except SyntaxError as error:
+            line = (error.text or "").strip()
+            raise ValueError(f"{version.id} is not valid Python: {error.msg}: {line}") from error
+
+
+def _check_on_cases(question: Question) -> None:
+    public, hidden = (_cases(Paper(question, seed)) for seed in (PUBLIC_SEED, "proofreading"))
+    for case in [*public, *hidden]:
+        if error := probe(question.function(), case.call).get("error"):
+            given = ", ".join(case.arguments) or "nothing"
+            raise ValueError(
+                f"the reference raises {error['type']} ({error['message']}) on a case that "
+                f"gives {given}"
+            )
+    shown = {case.call.arguments for case in public}
+    if all(case.arguments and case.call.arguments in shown for case in hidden):
+        raise ValueError("no case depends on rng, so the hidden cases would be the public ones")
+    for mistake in question.mistakes:
+        # It would be "caught", and then name every student's typo as this misconception.
+        error = probe(question.function(mistake), public[0].call).get("error")
+        if error and error["type"] == "NameError":
+            raise ValueError(f"{mistake.id} does not run: {error['message']}")
+
+
+def _cases(paper: Paper) -> list[Case]:
+    for generator in paper.all_generators:
+        if not inspect.signature(generator).parameters:
+            raise ValueError(f"{getattr(generator, '__name__', generator)} must take rng")
+    return [case for generator in paper.all_generators for case in paper.cases(generator)]
