@@ -12,10 +12,10 @@ demo: $(VENV)/.kit
 	$(BIN)/bellmark demo -o demo
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
 
 sweep: $(VENV)/.dev
-	$(BIN)/pytest -n auto -m sweep
+	$(BIN)/pytest -n auto --dist loadgroup -m sweep
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

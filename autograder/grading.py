@@ -224,9 +224,9 @@ class _Sitting:
         flags = [f"{r.id}: {r.message}" for r in lost if r.status in ("timeout", "crashed")]
         if lost and self.runner.dropped:
             flags.append("Points were lost, and a statement was stopped or skipped.")
-        texts = [*map(str, self.runner.errors.values()), *(result.message for result in lost)]
-        if lost and any("ModuleNotFoundError" in text for text in texts):
-            flags.append("Points were lost, and it imports a module that is not installed here.")
+        failed_import = any(statement.is_import for statement in self.runner.errors)
+        if (lost and failed_import) or any("ModuleNotFoundError" in r.message for r in lost):
+            flags.append("Points were lost, and it uses a module that cannot be imported here.")
         if all(result.status == "missing" for result in self.results.values()):
             flags.append("It defines none of this homework's functions. Is it another homework?")
         return flags

@@ -14,7 +14,7 @@ import numpy as np
 from autograder.kinds.following import Choice
 from bellmark.types import Array
 
-TILTS = np.array([-4, -1.8, -0.8, 0.8, 1.8, 4])
+TILTS = np.array([-4, -1.8, -0.85, -0.4, 0.4, 0.85, 1.8, 4])
 """How boldly to bet, in log-odds: each suits an error of another size and direction."""
 
 
@@ -25,7 +25,7 @@ def doubt_of_choices(
     without which nothing could refute a version that acts at random."""
     alike: dict[tuple[bool, int, bool], list[Choice]] = defaultdict(list)
     for choice in choices:
-        if choice.taken or not choice.after_terminal:
+        if not choice.spare:
             alike[choice.taken, choice.n, choice.p is None].append(choice)
     rivals = {choice.step: choice for choice in rival or () if choice.taken}
     return max((_doubt(group, steps, rivals) for group in alike.values()), default=0.0)

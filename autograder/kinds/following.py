@@ -42,21 +42,22 @@ class Choice:
     after_terminal: bool
 
     @property
-    def is_hidden(self) -> bool:
-        """Whether the tables may show it. A draw after the last step usually has no effect."""
-        return not (self.taken or self.after_terminal)
+    def spare(self) -> bool:
+        """Whether it is an action drawn in a terminal state, which nothing should depend on."""
+        return self.after_terminal and not self.taken and self.p is not None
 
 
 class Rooms:
-    """A script's division into rooms."""
+    """A script's division into rooms. With `whole_episodes`, none ends in mid-episode."""
 
-    def __init__(self, n_states: int, steps: list[Any]) -> None:
+    def __init__(self, n_states: int, steps: list[Any], whole_episodes: bool = False) -> None:
         last_seen = {state: t for t, step in enumerate(steps) for state in (step[0], step[2])}
         self.of_step: list[int] = []
         room = until = -1
-        for t, (s, *_) in enumerate(steps):
+        for t, (s, _, _, terminated, truncated) in enumerate(steps):
             room += t > until
-            until = max(until, last_seen[s])
+            goes_on = whole_episodes and not (terminated or truncated)
+            until = max(until, last_seen[s], t + goes_on)
             self.of_step.append(room)
         self.of_state = np.full(n_states, -1)
         for position in (2, 0):  # a state that is left belongs to the room where that happens
@@ -94,11 +95,13 @@ class Following:
         choices: Draws with which the version does just what was seen. None if there are none.
     """
 
-    def __init__(self, case: Case, version: Version, seen: Observation) -> None:
+    def __init__(
+        self, case: Case, version: Version, seen: Observation, traces: bool = False
+    ) -> None:
         self.case, self.version, self.seen = case, version, seen
         self.script, self.record = case.arguments["env"], seen.get("actions", [])
         if "rooms" not in case.memo:
-            case.memo["rooms"] = Rooms(self.script["n_states"], self.script["steps"])
+            case.memo["rooms"] = Rooms(self.script["n_states"], self.script["steps"], traces)
         self.rooms: Rooms = case.memo["rooms"]
         self._shifts: dict[int, int] = {}
         readable = isinstance(self.record, list) and all(type(a) is int for a in self.record)

@@ -23,15 +23,19 @@ class Replay(Kind):
 
     Its parts are "value", the tables and the handling of episodes, and "choices", whether the
     draws fit their probabilities. The reference and its mistakes must draw only through `rng`.
+
+    Args:
+        traces: Whether a step also updates the entries of its episode's earlier steps.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, traces: bool = False) -> None:
         super().__init__(recording.play)
+        self.traces = traces
 
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         if version is REFERENCE:
-            _require_sound(trial.case)
-        if _following(trial, version).choices is None:
+            _require_sound(trial.case, self.traces)
+        if self._following(trial, version).choices is None:
             # Where only the choices are asked about, wrong tables are charged elsewhere.
             return 0.0 if list(parts) == ["choices"] else math.inf
         if list(parts) == ["value"]:
@@ -42,11 +46,11 @@ class Replay(Kind):
 
     def _doubt_of_choices(self, trial: Trial, version: Version) -> float:
         case = trial.case
-        following, steps = _following(trial, version), case.arguments["env"]["steps"]
-        rival = None if version is REFERENCE else _following(trial, REFERENCE).choices
+        following, steps = self._following(trial, version), case.arguments["env"]["steps"]
+        rival = None if version is REFERENCE else self._following(trial, REFERENCE).choices
         choices = following.choices or []
         doubt = doubt_of_choices(choices, steps, rival)
-        if doubt > SUSPICIOUS and any(choice.is_hidden for choice in choices):
+        if doubt > SUSPICIOUS and not all(c.taken or c.spare for c in choices):
             doubt = doubt_of_choices(following.effective_choices(), steps, rival)
         if isinstance(version, Mistake):
             # Naming never asks for a longer run, but has to fit one that was played.
@@ -70,18 +74,22 @@ class Replay(Kind):
     def public_parts(self, parts: Sequence[str]) -> Sequence[str]:
         return ()
 
+    def _following(self, trial: Trial, version: Version) -> Following:
+        if version not in trial.memo:
+            trial.memo[version] = Following(trial.case, version, trial.observation, self.traces)
+        return trial.memo[version]
 
-def _following(trial: Trial, version: Version) -> Following:
-    if version not in trial.memo:
-        trial.memo[version] = Following(trial.case, version, trial.observation)
-    return trial.memo[version]
 
-
-def _require_sound(case: Case) -> None:
+def _require_sound(case: Case, traces: bool) -> None:
     """Refuse to judge by a case on which the reference itself cannot be followed."""
     if "sound" not in case.memo:
         own = probe.probe(case.function(REFERENCE), case.call)
-        if "error" in own or own["stopped"] or Following(case, REFERENCE, own).choices is None:
-            cause = own.get("error") or own["stopped"] or "a room has too many hidden draws"
+        cause = own.get("error") or own["stopped"]
+        if not cause and Following(case, REFERENCE, own, traces).choices is None:
+            cause = (
+                "its draws cannot be found. Draw only through `rng`, let few episodes share a "
+                "state, and use Replay(traces=True) if a step updates earlier steps' entries."
+            )
+        if cause:
             raise GraderFault(f"The reference for {case.question.id} cannot be replayed: {cause}")
         case.memo["sound"] = True

@@ -1,6 +1,8 @@
 """Choose the statements of a submission that its answers may depend on."""
 
+import ast
 import builtins
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,13 +20,23 @@ _SET_UP = {"*", "sys", "add_module"}
 def read_statements(source: str, cell: int, from_kit: bool) -> tuple[list[Statement], list[Broken]]:
     nodes, broken = parse_cell(source)
     statements = []
-    for node in nodes:
+    for node in (part for whole in nodes for part in _one_import_each(whole)):
         try:
             statements.append(Statement(node, cell, source, from_kit))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             line, problem = getattr(error, "lineno", None), getattr(error, "msg", "too complex")
             broken.append(Broken(line or node.lineno, problem, getattr(node, "name", None)))
     return statements, broken
+
+
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """A missing or needless module then takes no other name with it."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return [node]
+    parts = [copy.copy(node) for _ in node.names]
+    for part, alias in zip(parts, node.names, strict=True):
+        part.names = [alias]
+    return list(parts)
 
 
 class KitCells:

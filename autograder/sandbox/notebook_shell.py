@@ -2,9 +2,8 @@
 
 import builtins
 import importlib.abc
-import importlib.machinery
-import importlib.util
 import sys
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -21,30 +20,35 @@ def _quiet_print(*values: Any, file: Any = None, **options: Any) -> None:
         _print(*values, file=file, **options)
 
 
-class Shell(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """`get_ipython()`. Magics do nothing, except that `%%writefile x.py` makes `x` importable."""
+class _WrittenModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Makes `x` importable after `%%writefile x.py`."""
 
     def __init__(self) -> None:
-        self.modules: dict[str, str] = {}
+        self.sources: dict[str, str] = {}
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self.sources else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(self.sources[module.__name__], vars(module))
+
+
+class _Shell:
+    """What `get_ipython()` returns. Its magics do nothing."""
+
+    def __init__(self, modules: _WrittenModules) -> None:
+        self.add_module = modules.sources.__setitem__
 
     def __getattr__(self, name: str) -> Any:
         return _nothing
-
-    def add_module(self, name: str, source: str) -> None:
-        self.modules[name] = source
-
-    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:  # type: ignore[override]
-        return importlib.util.spec_from_loader(name, self) if name in self.modules else None
-
-    def exec_module(self, module: ModuleType) -> None:
-        exec(self.modules[module.__name__], vars(module))
 
 
 def install() -> None:
     import tqdm
 
-    shell = Shell()
-    sys.meta_path.append(shell)
+    modules = _WrittenModules()
+    shell = _Shell(modules)
+    sys.meta_path.append(modules)
     vars(builtins).update(
         print=_quiet_print, display=_nothing, breakpoint=_nothing, get_ipython=lambda: shell
     )

@@ -21,10 +21,10 @@ def digit_policy(q: Array) -> int:
 def play_with_features(fn: Function, arguments: Arguments) -> Observation:
     """Run `fn(env, features, policy, W, ...)`, where `features` has a row for each state.
 
-    The further argument `steps` is the script of a `ScriptedEnv`. Parts: "how it stopped", "the
+    The further argument `_steps` is the script of a `ScriptedEnv`. Parts: "how it stopped", "the
     actions" and "value".
     """
-    X, steps = arguments["features"], arguments.pop("steps")
+    X, steps = arguments["features"], arguments.pop("_steps")
     live = {
         "env": {"n_states": len(X), "n_actions": len(arguments["W"]), "steps": steps},
         "features": lambda s: X[s].copy(),

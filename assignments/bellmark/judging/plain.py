@@ -5,6 +5,7 @@ Decoding builds only numbers, text, containers and numeric arrays, whatever the 
 
 import base64
 import json
+import math
 import numbers
 from typing import Any
 
@@ -83,7 +84,10 @@ def _unpack(fields: dict[str, Any]) -> Any:
         flat = np.frombuffer(base64.b64decode(fields["bytes"]), dtype)
     else:
         flat = np.fromiter(fields["items"], dtype)
-    if max(fields["shape"], default=0) > MAX_ELEMENTS:
+    if (
+        len(fields["shape"]) > 8
+        or math.prod(max(1, int(n)) for n in fields["shape"]) > MAX_ELEMENTS
+    ):
         raise ValueError("the array is too large")
     return flat.reshape(fields["shape"])
 
