@@ -25,7 +25,24 @@ def show(value: Any) -> str:
         return f"{value:.7g}"
     if isinstance(value, list) and len(value) <= 4 and any(hasattr(x, "shape") for x in value):
         return ", ".join(show(item) for item in value)
+    if isinstance(value, dict) and "build" in value:
+        return _show_spec(value)
     return _brief.repr(value)
+
+
+def _show_spec(spec: dict[str, Any]) -> str:
+    """Return what the function was given for one of the specs of `bellmark.gradients`."""
+    match spec:
+        case {"build": "tensor", "values": values, "grad": grad}:
+            return show(values) + (", which carries gradient" if grad else "")
+        case {"build": "network", "weights": [first, *_] as weights}:
+            sizes = [np.shape(first)[1], *map(len, weights)]
+            return f"a network with layers of sizes {sizes}"
+        case {"build": "sgd", "of": network, "lr": lr}:
+            return f"plain gradient descent on {network}, with step size {show(lr)}"
+    return "".join(
+        f"\n    .{name} = {show(item)}" for name, item in spec.items() if name != "build"
+    )
 
 
 def explain(name: str, case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
