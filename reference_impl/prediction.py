@@ -14,7 +14,7 @@ def mc_prediction(episodes: list[list[Transition]], n_states: int, gamma: float)
 
     Args:
         episodes: Each is a list of transitions (s, a, r, s_next, terminated, truncated), and
-            each ends in a terminal state.
+            each ends in a terminal state. Left unchanged.
         n_states: How many states there are.
         gamma: Discount γ, in [0, 1].
 
@@ -60,9 +60,10 @@ def td0_prediction(episodes: list[list[Transition]], V: Array, alpha: float, gam
     at once. A step that is only truncated still bootstraps; if both flags are set, terminated wins.
 
     Args:
-        episodes: Each is a list of transitions (s, a, r, s_next, terminated, truncated).
+        episodes: Each is a list of transitions (s, a, r, s_next, terminated, truncated). Left
+            unchanged.
         V: Starting values, shape (n_states,). Change it or a copy, as you like. The entries of
-            terminal states hold arbitrary numbers; leave them as they are.
+            terminal states hold arbitrary numbers, and are not graded.
         alpha, gamma: Step size α and discount γ.
 
     Returns:
@@ -86,9 +87,9 @@ def td_q_prediction(
 
     Args:
         episodes: Each is a list of transitions (s, a, r, s_next, terminated, truncated), and
-            each ends in a terminal state, whose value is 0.
+            each ends in a terminal state, whose value is 0. Left unchanged.
         Q: Starting values, shape (n_states, n_actions). Change it or a copy, as you like. The
-            rows of terminal states hold arbitrary numbers; leave them as they are.
+            rows of terminal states hold arbitrary numbers, and are not graded.
         alpha, gamma: Step size α and discount γ.
 
     Returns:
@@ -114,9 +115,9 @@ def n_step_td(
 
     Args:
         episodes: Each is a list of transitions (s, a, r, s_next, terminated, truncated). Some
-            may be shorter than n.
+            may be shorter than n. Left unchanged.
         V: Starting values, shape (n_states,). Change it or a copy, as you like. The entries of
-            terminal states hold arbitrary numbers; leave them as they are.
+            terminal states hold arbitrary numbers, and are not graded.
         n: The most rewards in a target, at least 1.
         alpha, gamma: Step size α and discount γ.
 

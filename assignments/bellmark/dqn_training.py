@@ -1,7 +1,7 @@
 """DQN's training loop. Every part that decides what is learned is handed in."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from bellmark import plots
 from bellmark.deep import Batch, mlp
 from bellmark.experiments import progress
 from bellmark.types import Array, Rng, Transition
@@ -116,3 +117,17 @@ def train(agent: DQN, seed: int, label: str | None = None) -> Run:
             if run.returns[-1] >= agent.good_enough:
                 break
     return run
+
+
+def plot_runs(runs: Mapping[str, Sequence[Run]], bound: float = 100.0) -> None:
+    """Draw each run's returns and action values, with the most that a true value can be."""
+    left, right = plots.panels(2)
+    for colour, (name, group) in enumerate(runs.items()):
+        for run in group:
+            label = name if run is group[0] else None
+            left.plot(run.steps, run.returns, f"C{colour}", marker=".", label=label)
+            right.plot(run.steps, run.values, f"C{colour}", marker=".")
+    right.axhline(bound, color="grey", linestyle=":")
+    left.set(xlabel="step", ylabel="return of greedy play", ylim=0)
+    right.set(xlabel="step", ylabel="mean action value")
+    left.legend(frameon=False)

@@ -35,6 +35,7 @@ def test_figure_4_1_gridworld_values():
 def test_example_6_2_true_values():
     values = textbook.uniform_values(RandomWalk(5))
     np.testing.assert_allclose(values[1:-1], np.arange(1, 6) / 6, atol=1e-6)
+    np.testing.assert_allclose(RandomWalk(5).true_values(), values, atol=1e-6)
 
 
 def test_example_6_2_td_beats_mc_at_each_of_the_books_step_sizes():

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.spaces import Discrete
 
-from bellmark.types import Model
+from bellmark.types import Array, Model
 
 
 class RandomWalk(gymnasium.Env[Any, Any]):
@@ -45,6 +45,15 @@ class RandomWalk(gymnasium.Env[Any, Any]):
         distance = 1 + int(self.np_random.random() * self.reach)
         self.state = self._landing(self.state, action, distance)
         return self.state, self.exits.get(self.state, 0.0), self.state in self.exits, False, {}
+
+    def true_values(self) -> Array:
+        """Return the undiscounted values of the uniform policy, from the chances of each exit."""
+        moves = self.model().P.mean(axis=1)
+        # After 2^30 moves, every walk has left.
+        leaving = np.linalg.matrix_power(moves, 2**30)
+        values = leaving[:, list(self.exits)] @ list(self.exits.values())
+        values[list(self.exits)] = 0.0
+        return values
 
     def model(self) -> Model:
         """Return the dynamics."""

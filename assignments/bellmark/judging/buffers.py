@@ -26,7 +26,7 @@ def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
 
     The arguments are `capacity`, `n_added`, `batch_size`, `n_batches` and `rng`. The parts sum the
     draws up, so that every right buffer gives the same ones. That takes enough batches for each
-    pair of held transitions to be sure to meet, unless `batch_size` is 1.
+    transition to be sure to be drawn and, for the last part, for each pair to be sure to meet.
     """
     capacity, n_added, batch_size, n_batches, rng = arguments.values()
     buffer_class(capacity).add(_numbered(0))
@@ -45,7 +45,7 @@ def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
     counts = Counter(k for batch in numbers for k in batch)
     sets = {frozenset(batch) for batch in numbers}
     pairs = {pair for batch in sets for pair in combinations(sorted(batch), 2)}
-    all_meet = batch_size == 1 or len(pairs) == len(counts) * (len(counts) - 1) // 2
+    all_meet = len(pairs) == len(counts) * (len(counts) - 1) // 2
     # The bound holds without replacement too, where the counts vary less.
     even = all(
         doubt_of_count(count, counts.total(), 1 / len(counts)) < REFUTED

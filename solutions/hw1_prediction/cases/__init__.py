@@ -1,0 +1,1 @@
+"""The inputs on which answers are judged. Each generator starts with its smallest case."""

@@ -1,0 +1,61 @@
+"""Cases for returns and for Monte Carlo prediction."""
+
+import numpy as np
+from numpy.random import RandomState
+
+from autograder.authoring import Cases
+from bellmark.judging.probe import Arguments
+from solutions.hw1_prediction.cases.draws import (
+    BOTH,
+    episode,
+    looping_paths,
+    numbers,
+    rate,
+    simple_paths,
+    whole_rewards,
+)
+
+
+def float_rewards(rng: RandomState) -> Cases:
+    for length, scale in (3, 1.0), (2, 0.01), (rng.randint(5, 12), 100.0), (60, 1.0):
+        gamma = 0.97 if length == 60 else rate(rng)
+        yield {"rewards": numbers(rng, length, scale=scale), "gamma": gamma}
+    yield {"rewards": np.array([0.0, 0.0, *numbers(rng, 1), 0.0, 0.0, 1.0]), "gamma": rate(rng)}
+
+
+def integer_rewards(rng: RandomState) -> Cases:
+    for length in 3, rng.randint(5, 9):
+        yield {"rewards": rng.choice([-3, -1, 1, 2, 7], length), "gamma": rate(rng)}
+
+
+def extreme_returns(rng: RandomState) -> Cases:
+    # In the last case γ^t underflows.
+    for length, gamma in (1, rate(rng)), (3, 0.0), (4, 1.0), (rng.randint(170, 190), 0.01):
+        yield {"rewards": numbers(rng, length), "gamma": gamma}
+
+
+def _sampled(rng: RandomState, paths: list[list[int]], n_states: int) -> Arguments:
+    episodes = [episode(rng, path) for path in paths]
+    return {"episodes": episodes, "n_states": n_states, "gamma": rate(rng)}
+
+
+def single_visits(rng: RandomState) -> Cases:
+    for n_states, lengths in (3, [2]), (4, [3, 2, 3]), (rng.randint(7, 10), [5, 1, 6, 4, 6, 3]):
+        yield _sampled(rng, simple_paths(rng, n_states, lengths), n_states)
+
+
+def repeated_visits(rng: RandomState) -> Cases:
+    yield _sampled(rng, looping_paths(rng, 4)[:1], 4)
+    yield _sampled(rng, looping_paths(rng, 5), 5)
+
+
+def unusual_samples(rng: RandomState) -> Cases:
+    """Whole rewards, returns of exactly 0, both flags, extreme discounts and unvisited states."""
+    case = _sampled(rng, simple_paths(rng, 4, [3, 2]), 4)
+    yield case | {"episodes": [whole_rewards(steps) for steps in case["episodes"]]}
+    for gamma in 0.0, 1.0:
+        first, second, third = (
+            episode(rng, path, BOTH) for path in simple_paths(rng, 4, [3, 3, 3])
+        )
+        episodes = [first, [step._replace(r=0.0) for step in second], third]
+        yield {"episodes": episodes, "n_states": rng.randint(6, 9), "gamma": gamma}

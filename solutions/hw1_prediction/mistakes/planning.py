@@ -1,0 +1,145 @@
+"""Mistakes in relating V, Q and A, and in dynamic programming."""
+
+from autograder.authoring import Mistake
+from solutions.hw1_prediction.mistakes.hints import (
+    BEST_ACTION,
+    DISCOUNTED_REWARD,
+    NO_DISCOUNT,
+    TERMINAL_VALUE,
+    UNIFORM,
+    WRONG_AXIS,
+)
+
+_LOOKAHEAD = "model.R + gamma * (model.P @ future)"
+_ENDLESS = "np.where(model.terminal[:, None], 0.0, Q)"
+REWARDS = [
+    Mistake(
+        "DP-discounted-reward",
+        DISCOUNTED_REWARD,
+        edits={_LOOKAHEAD: "gamma * (model.R + model.P @ future)"},
+    ),
+    Mistake(
+        "DP-repeated-reward",
+        "The reward is added once for every next state. R(s, a) is already an expectation.",
+        edits={"model.R + ": "len(V) * model.R + "},
+    ),
+]
+Q_FROM_V = [
+    Mistake(
+        "DP-likeliest-state",
+        "You look only at the likeliest next state. An expectation weighs them all.",
+        edits={"(model.P @ future)": "future[model.P.argmax(axis=2)]"},
+    ),
+    Mistake(
+        "DP-own-value",
+        "You back up the value of the state that is left. Whose value comes after the reward?",
+        edits={"(model.P @ future)": "future[:, None]"},
+    ),
+    Mistake(
+        "DP-transposed",
+        "You read P with the two states swapped. The next state is its last axis.",
+        edits={"model.P @ future": "model.P.T @ future"},
+    ),
+    Mistake("DP-no-discount", NO_DISCOUNT, edits={"gamma * ": ""}),
+    *REWARDS,
+    Mistake("TD1", TERMINAL_VALUE, edits={"np.where(model.terminal, 0.0, V)": "V"}),
+    Mistake(
+        "DP-terminal-rows",
+        "Your terminal states have action values. No action is taken there.",
+        edits={_ENDLESS: "Q"},
+    ),
+    Mistake(
+        "DP-ignores-terminal",
+        "You never look at `model.terminal`. It matters twice: for the state that is entered, "
+        "and for the state that is left.",
+        edits={"np.where(model.terminal, 0.0, V)": "V", _ENDLESS: "Q"},
+    ),
+    Mistake(
+        "DP-changes-v",
+        "You zero the terminal entries in the caller's V. Work on a copy.",
+        edits={"future = np.where(model.terminal, 0.0, V)": "future = V; V[model.terminal] = 0"},
+    ),
+]
+
+_AVERAGE = "(policy * Q).sum(axis=1)"
+AVERAGE = [
+    Mistake("DP-best-action", BEST_ACTION, edits={_AVERAGE: "Q.max(axis=1)"}),
+    Mistake("DP-uniform", UNIFORM, edits={_AVERAGE: "Q.mean(axis=1)"}),
+    Mistake(
+        "DP-averaged-twice",
+        "You weigh by π and then divide by the number of actions. The weights already sum to 1.",
+        edits={_AVERAGE: "(policy * Q).mean(axis=1)"},
+    ),
+    Mistake(
+        "DP-likeliest-action",
+        "You use only the policy's likeliest action. It takes the others too.",
+        edits={_AVERAGE: "Q[range(len(Q)), policy.argmax(axis=1)]"},
+    ),
+]
+V_FROM_Q = [
+    *AVERAGE,
+    Mistake("DP-wrong-axis", WRONG_AXIS, edits={"axis=1": "axis=0"}),
+    Mistake(
+        "DP-changes-q",
+        "You multiply into the caller's Q. `*=` changes an array in place.",
+        body="Q *= policy\nreturn Q.sum(axis=1)",
+    ),
+]
+ADVANTAGES = [
+    *AVERAGE,
+    Mistake(
+        "DP-reversed-advantage",
+        "Your signs are reversed. An action that beats the policy has a positive advantage.",
+        body="return v_from_q(Q, policy)[:, None] - Q",
+    ),
+    Mistake("DP-wrong-axis", WRONG_AXIS, edits={"[:, None]": ""}),
+    Mistake(
+        "DP-changes-q",
+        "You subtract from the caller's Q. `-=` changes an array in place.",
+        body="Q -= v_from_q(Q, policy)[:, None]\nreturn Q",
+    ),
+]
+
+_CHANGE = "np.abs(V_new - V).max()"
+ONE_SWEEP = (
+    "You stop after one sweep. If you meant to go on, check that the old and the new values are "
+    "not one and the same array when you compare them."
+)
+POLICY_EVALUATION = [
+    *AVERAGE,
+    *REWARDS,
+    Mistake(
+        "DP-ignores-terminal",
+        "You never look at `model.terminal`. A terminal state is worth 0, whatever its rows say.",
+        edits={"np.where(model.terminal, 0.0, V)": "V", _ENDLESS: "Q"},
+    ),
+    Mistake(
+        "DP-singular",
+        "At γ = 1 your linear system is singular. A terminal state's equation is just V(s) = 0.",
+        body="""
+            P = np.einsum("sa,sat->st", policy, model.P)
+            return np.linalg.solve(np.eye(len(P)) - gamma * P, (policy * model.R).sum(axis=1))
+        """,
+    ),
+    Mistake("DP-one-sweep", ONE_SWEEP, edits={"change <= 1e-8": "True"}),
+    Mistake(
+        "DP-signed-change",
+        "You stop early when the values are falling. Is the change that you measure ever negative?",
+        edits={_CHANGE: "(V_new - V).max()"},
+    ),
+    Mistake(
+        "DP-last-change",
+        "You stop as soon as the last state has settled. They all have to.",
+        edits={_CHANGE: "abs(V_new[-1] - V[-1])"},
+    ),
+    Mistake(
+        "DP-fixed-sweeps",
+        "You stop after a fixed number of sweeps. The nearer γ is to 1, the more it takes.",
+        edits={"while True": "for sweep in range(100)", "change <= 1e-8": "sweep == 99"},
+    ),
+    Mistake(
+        "DP-terminal-rows",
+        "Your terminal states have values of their own. No action is taken there.",
+        edits={_ENDLESS: "Q"},
+    ),
+]

@@ -1,0 +1,1 @@
+"""Homework 3: from linear value functions to DQN."""

@@ -1,0 +1,28 @@
+"""Cases for the replay buffer."""
+
+from numpy.random import RandomState
+
+from autograder.authoring import Cases
+from bellmark.judging.probe import Arguments
+
+
+def _buffer(capacity: int, n_added: int, batch_size: int, n_batches: int) -> Arguments:
+    sizes = {"capacity": capacity, "n_added": n_added, "batch_size": batch_size}
+    return {**sizes, "n_batches": n_batches, "rng": None}
+
+
+# There are enough batches that a right buffer leaves a transition undrawn with probability under
+# 1e-11. Only the busy buffer has enough for every pair to meet.
+def roomy_buffers(rng: RandomState) -> Cases:
+    yield _buffer(rng.randint(4, 50), 3, 3, 25)
+    yield _buffer(rng.randint(2, 5), 1, 1, 2)
+
+
+def full_buffers(rng: RandomState) -> Cases:
+    yield _buffer(1, rng.randint(2, 6), 1, 2)
+    yield _buffer(3, rng.choice([4, 5]), 3, 25)
+    yield _buffer(4, rng.choice([10, 11, 14, 15]), 4, 25)
+
+
+def busy_buffers(rng: RandomState) -> Cases:
+    yield _buffer(rng.randint(6, 50), 5, 2, 700)

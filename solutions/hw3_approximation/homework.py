@@ -1,0 +1,195 @@
+"""The questions of homework 3, and what each is worth."""
+
+from pathlib import Path
+
+from autograder.authoring import (
+    Answer,
+    Criterion,
+    Homework,
+    Question,
+    Sample,
+    Value,
+    Written,
+    pencil,
+)
+from autograder.kinds.base import Kind
+from autograder.questions import Cases
+from bellmark.gradients import tensor_harness
+from bellmark.judging import buffers, featured, networks
+from reference_impl import dqn, linear, replay
+from solutions.hw3_approximation import answers, variants
+from solutions.hw3_approximation.cases import dqn as dqn_cases
+from solutions.hw3_approximation.cases import linear as linear_cases
+from solutions.hw3_approximation.cases import replay as replay_cases
+from solutions.hw3_approximation.mistakes import answers as wrong_answers
+from solutions.hw3_approximation.mistakes import dqn as wrong_dqn
+from solutions.hw3_approximation.mistakes import linear as wrong_linear
+from solutions.hw3_approximation.mistakes import replay as wrong_replay
+
+UNCHANGED = "Leaves its arguments unchanged"
+TERMINAL = "A terminal state is worth 0"
+VALUES = ["result.shape", "result.value"]
+
+
+class SampleWithNetworks(Sample):
+    def __init__(self) -> None:
+        Kind.__init__(self, networks.sample)
+
+
+def update_criteria(ordinary: Cases, terminal: Cases) -> list[Criterion]:
+    return [
+        Criterion("The semi-gradient step", 5, ordinary),
+        Criterion(TERMINAL, 2, terminal),
+        Criterion(UNCHANGED, 1, [ordinary, terminal], parts=["changed"]),
+    ]
+
+
+def target_criteria(ordinary: Cases, terminal: Cases, single: Cases) -> list[Criterion]:
+    return [
+        Criterion("The targets' values", 4, ordinary, parts=VALUES),
+        Criterion(TERMINAL, 2, terminal, parts=VALUES),
+        Criterion("They carry no gradient", 2, [ordinary, terminal], parts=["result.grad.*"]),
+        Criterion("A batch of one, left unchanged", 1, single, parts=[*VALUES, "changed"]),
+    ]
+
+
+CODE = [
+    Question(
+        linear.linear_td_update,
+        update_criteria(linear_cases.td_steps, linear_cases.terminal_td_steps),
+        mistakes=wrong_linear.LINEAR_TD_UPDATE,
+        variants=variants.LINEAR_TD_UPDATE,
+    ),
+    Question(
+        linear.linear_sarsa_update,
+        update_criteria(linear_cases.sarsa_steps, linear_cases.terminal_sarsa_steps),
+        mistakes=wrong_linear.LINEAR_SARSA_UPDATE,
+        variants=variants.LINEAR_SARSA_UPDATE,
+        builds_on=[linear.linear_td_update],
+    ),
+    Question(
+        linear.linear_sarsa,
+        [
+            Criterion(
+                "Chooses, updates, and takes the action chosen", 7, linear_cases.plain_scripts
+            ),
+            Criterion(TERMINAL, 2, linear_cases.terminal_scripts),
+            Criterion(
+                "A truncation ends the episode, and bootstraps", 3, linear_cases.truncated_scripts
+            ),
+        ],
+        kind=Value(featured.play_with_features),
+        mistakes=wrong_linear.LINEAR_SARSA,
+        variants=variants.LINEAR_SARSA,
+        builds_on=[linear.linear_sarsa_update, linear.linear_td_update],
+    ),
+    Question(
+        replay.ReplayBuffer,
+        [
+            Criterion(
+                "Keeps what is added, and samples from it",
+                5,
+                replay_cases.roomy_buffers,
+                parts=["a new *", "len *", "the *"],
+            ),
+            Criterion(
+                "When full, drops the oldest",
+                4,
+                replay_cases.full_buffers,
+                parts=["a new *", "len *", "the *"],
+            ),
+            Criterion("Samples uniformly, in no order", 3, replay_cases.busy_buffers),
+        ],
+        kind=Value(buffers.exercise),
+        mistakes=wrong_replay.REPLAY_BUFFER,
+        variants=variants.REPLAY_BUFFER,
+    ),
+    Question(
+        dqn.dqn_action,
+        [
+            Criterion("Greedy when ε = 0", 2, dqn_cases.greedy_choices),
+            Criterion("Explores with the right probabilities", 4, dqn_cases.exploring_choices),
+        ],
+        kind=SampleWithNetworks(),
+        mistakes=wrong_dqn.DQN_ACTION,
+        variants=variants.DQN_ACTION,
+    ),
+    Question(
+        dqn.dqn_targets,
+        target_criteria(dqn_cases.batches, dqn_cases.terminal_batches, dqn_cases.single_batches),
+        kind=Value(tensor_harness),
+        mistakes=wrong_dqn.DQN_TARGETS,
+        variants=variants.DQN_TARGETS,
+    ),
+    Question(
+        dqn.dqn_loss,
+        [
+            Criterion("Its gradient points the right way", 6, dqn_cases.fits, parts=["*direction"]),
+            Criterion("It is half of the mean", 3, dqn_cases.fits, parts=["loss.*"]),
+            Criterion(
+                "A batch of one, left unchanged",
+                1,
+                dqn_cases.single_fits,
+                parts=["*direction", "changed"],
+            ),
+        ],
+        kind=Value(networks.loss_and_direction),
+        mistakes=wrong_dqn.DQN_LOSS,
+        variants=variants.DQN_LOSS,
+    ),
+    Question(
+        dqn.update_target,
+        [
+            Criterion("Blends every parameter", 4, dqn_cases.due_updates, parts=["target_net*"]),
+            Criterion(
+                "Only at multiples of the period",
+                2,
+                dqn_cases.periodic_updates,
+                parts=["target_net*"],
+            ),
+            Criterion(
+                "Leaves the trained network unchanged, and separate",
+                2,
+                [dqn_cases.due_updates, dqn_cases.periodic_updates],
+                parts=["q_net*", "the two networks"],
+            ),
+        ],
+        kind=Value(networks.transfer),
+        mistakes=wrong_dqn.UPDATE_TARGET,
+        variants=variants.UPDATE_TARGET,
+    ),
+    Question(
+        dqn.double_dqn_targets,
+        target_criteria(
+            dqn_cases.double_batches,
+            dqn_cases.terminal_double_batches,
+            dqn_cases.single_double_batches,
+        ),
+        kind=Value(tensor_harness),
+        mistakes=wrong_dqn.DOUBLE_DQN_TARGETS,
+        variants=variants.DOUBLE_DQN_TARGETS,
+        builds_on=[dqn.dqn_targets],
+    ),
+]
+
+ON_PAPER = [
+    pencil(answers.one_linear_update, 2, Answer(), mistakes=wrong_answers.ONE_UPDATE),
+    pencil(answers.growing_weight, 2, Answer(), mistakes=wrong_answers.GROWING_WEIGHT),
+    pencil(
+        answers.safe_from_divergence,
+        2,
+        Answer("abcde"),
+        mistakes=wrong_answers.SAFE_FROM_DIVERGENCE,
+    ),
+    pencil(answers.targets_by_hand, 2, Answer(), mistakes=wrong_answers.TARGETS_BY_HAND),
+]
+
+HOMEWORK = Homework(
+    "Function approximation",
+    Path(__file__).parent,
+    [*CODE, *ON_PAPER],
+    [
+        Written("features_or_table", "Written: features against a table", 5),
+        Written("target_network", "Written: what the target network does", 5),
+    ],
+)

@@ -1,0 +1,30 @@
+"""Wrong answers to the pencil-and-paper questions."""
+
+from autograder.authoring import Mistake
+from solutions.hw3_approximation.mistakes.hints import FULL_GRADIENT, SWAPPED_JOBS
+
+ONE_UPDATE = [
+    Mistake(
+        "FA-table",
+        "A state that was not visited keeps its value only in a table. Does it share a feature "
+        "with one that was?",
+        edits={"0.2 + 2.0": "2.0"},
+    ),
+]
+GROWING_WEIGHT = [
+    Mistake("FA1", FULL_GRADIENT, body="return dict(factor=1 - 0.1 * 0.8**2, gamma=0.5)"),
+]
+TARGETS_BY_HAND = [
+    Mistake(
+        "DQ2",
+        SWAPPED_JOBS,
+        edits={"0.5 * 2": "0.5 * 3"},
+    ),
+]
+SAFE_FROM_DIVERGENCE = [
+    Mistake(
+        "linear-is-safe",
+        "Baird's counterexample is linear too. Which of the three ingredients does each case lack?",
+        edits={'"d"}': '"c", "d"}'},
+    ),
+]

@@ -1,0 +1,83 @@
+"""Mistakes in the replay buffer."""
+
+from autograder.authoring import Mistake
+
+_OVERWRITE = "self.memory[self.n_added % self.capacity] = transition"
+_INDICES = "rng.integers(len(self.memory), size=batch_size)"
+_NOT_EMPTY = (
+    "A new buffer is not empty. `len` should count what was added to this buffer: not its slots, "
+    "and not a list that belongs to the class and so to every buffer."
+)
+_WRONG_VICTIM = "A full buffer drops the wrong transition. It should always be the oldest one."
+_NOT_RANDOM = "Every batch is the same. Draw from the whole buffer, and do not seed the generator."
+REPLAY_BUFFER = [
+    Mistake(
+        "RB1",
+        "Your buffer grows past its capacity.",
+        edits={"len(self.memory) < self.capacity": "True"},
+    ),
+    Mistake(
+        "RB1-one-over",
+        "Your buffer holds one transition more than its capacity.",
+        edits={"< self.capacity": "<= self.capacity", "% self.capacity": "% (self.capacity + 1)"},
+    ),
+    Mistake(
+        "RB2",
+        "A full buffer ignores new transitions, so the agent stops learning from what it does.",
+        edits={_OVERWRITE: "pass"},
+    ),
+    Mistake("RB3", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "-1"}),
+    Mistake("RB3-first-slot", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "0"}),
+    Mistake("RB3-late", _WRONG_VICTIM, edits={"self.n_added = 0": "self.n_added = 1"}),
+    Mistake(
+        "RB4",
+        "Your `len` counts everything that was ever added, and not what is held now.",
+        edits={"return len(self.memory)": "return self.n_added"},
+    ),
+    Mistake("RB5", _NOT_EMPTY, edits={"return len(self.memory)": "return self.capacity"}),
+    Mistake(
+        "RB5-shared",
+        _NOT_EMPTY,
+        edits={
+            "        self.memory: list[Transition] = []\n": "",
+            "    def __init__": "    memory = []\n\n    def __init__",
+        },
+    ),
+    Mistake(
+        "RB6",
+        "You sample slots that have not been filled yet.",
+        edits={"integers(len(self.memory)": "integers(self.capacity"},
+    ),
+    Mistake(
+        "RB7",
+        "The last slot is never drawn. The upper bound of `rng.integers` is already excluded.",
+        edits={"integers(len(self.memory)": "integers(max(len(self.memory) - 1, 1)"},
+    ),
+    Mistake("RB8", _NOT_RANDOM, edits={_INDICES: "range(-batch_size, 0)"}),
+    Mistake(
+        "EG13",
+        _NOT_RANDOM,
+        above="import numpy as np",
+        edits={"rng.integers": "np.random.default_rng(0).integers"},
+    ),
+    Mistake(
+        "RB9",
+        "Your batches are runs of neighbours. Those are alike, which is what replay should avoid.",
+        above="import numpy as np",
+        edits={_INDICES: "(rng.integers(len(self)) + np.arange(batch_size)) % len(self)"},
+    ),
+    Mistake(
+        "RB10",
+        "Sampling takes transitions out of your buffer. They should stay, to be used again.",
+        edits={
+            f"self.memory[i] for i in {_INDICES}": (
+                "self.memory.pop(rng.integers(len(self))) for _ in self.memory[:batch_size]"
+            )
+        },
+    ),
+    Mistake(
+        "RB11",
+        "Some transitions are drawn more often than others. Each should have the same chance.",
+        edits={_INDICES: "(len(self) * rng.random(batch_size) ** 0.5).astype(int)"},
+    ),
+]
