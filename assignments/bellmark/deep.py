@@ -53,3 +53,10 @@ def mlp(sizes: Sequence[int], activation: type[nn.Module] = nn.Tanh) -> nn.Seque
 def scalar_mlp(sizes: Sequence[int], activation: type[nn.Module] = nn.Tanh) -> nn.Sequential:
     """Return a network from (B, sizes[0]) to (B,). The other sizes are its hidden layers."""
     return mlp([*sizes, 1], activation).append(Squeeze())
+
+
+def table(n_states: int, n_columns: int | None = None) -> nn.Sequential:
+    """Return a table of zeros as a network, from one-hot states to (B, n_columns), or to (B,)."""
+    layer = nn.Linear(n_states, n_columns or 1, bias=False)
+    nn.init.zeros_(layer.weight)
+    return nn.Sequential(layer) if n_columns else nn.Sequential(layer, Squeeze())

@@ -1,13 +1,14 @@
 """Experience for an on-policy agent: a softmax actor playing several environments at once."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 import torch
 from torch import nn
 
 from bellmark.deep import Rollout
-from bellmark.types import Array, Env
+from bellmark.types import Array, Env, Transition
 
 
 class Player:
@@ -56,3 +57,10 @@ def sample_actions(actor: nn.Module, states: Array, rng: np.random.Generator) ->
         logits = actor(torch.from_numpy(states)).numpy()
     # The largest logit after adding Gumbel noise is a draw from the softmax.
     return (logits + rng.gumbel(size=logits.shape)).argmax(axis=1)
+
+
+def as_rollout(episodes: list[list[Transition]], n_states: int) -> Rollout:
+    """Lay a tabular task's episodes end to end, with each state as a one-hot row."""
+    s, a, r, s_next, terminated, truncated = map(torch.tensor, zip(*chain(*episodes), strict=True))
+    one_hot = torch.eye(n_states)
+    return Rollout(one_hot[s], a, r, one_hot[s_next], terminated, truncated)

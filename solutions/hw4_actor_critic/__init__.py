@@ -1,0 +1,1 @@
+"""Homework 4: policy gradients and actor-critic."""

@@ -1,0 +1,1 @@
+"""Wrong answers to homework 4, each with its hint."""

@@ -1,0 +1,245 @@
+"""Mistakes in log-probabilities and single losses. An agent's losses can make them too."""
+
+from autograder.authoring import Mistake
+from solutions.hw4_actor_critic.mistakes.symptoms import BROADCAST, is_square, sends_gradient
+
+_LOG_SOFTMAX = "logits.log_softmax(dim=1)"
+_NO_GRADIENT = (
+    "No gradient comes back, so nothing would be learned. "
+    "Does it pass through `.detach()`, `.item()`, NumPy or a new `torch.tensor`?"
+)
+_SUM = "It adds over the batch, so the step grows with B. Is a sum asked for, or a mean?"
+_NOT_REDUCED = "It returns one number for each step. A loss is a single number."
+ASCENT = (
+    "The gradient has the wrong sign, so good actions would become rarer. "
+    "An optimizer minimises: what should it be given?"
+)
+PROBABILITY = "It uses π where log π belongs. Which of them does the policy gradient differentiate?"
+PAIRED = f"{BROADCAST} Multiplying two batch means has the same effect."
+LEAK_TO_CRITIC = (
+    "The actor's loss sends gradient into the critic, which would bend "
+    "its estimates to shrink that loss. Which factor should be a constant?"
+)
+LEAK_AMONG_OTHERS = (
+    "The actor's loss sends gradient into the critic. Its weight should be a constant."
+)
+
+AS_LOG_PROBS = Mistake(
+    "AC3",
+    "Logits are used as log-probabilities. Do their exponentials add up to 1?",
+    edits={_LOG_SOFTMAX: "logits"},
+)
+SOFTMAX = [
+    Mistake(
+        "AC3-twice",
+        "Softmax is applied twice. Does the function that you call expect logits or probabilities?",
+        edits={_LOG_SOFTMAX: "logits.softmax(dim=1).log_softmax(dim=1)"},
+    ),
+    Mistake(
+        "AC4",
+        "The softmax runs across the batch. Along which axis should probabilities add up to 1?",
+        edits={_LOG_SOFTMAX: "logits.log_softmax(dim=0)"},
+    ),
+]
+CHOSEN_TERM_ONLY = Mistake(
+    "AC13",
+    "The value is right, but the softmax's denominator gets no gradient. "
+    "When one action becomes likelier, what must happen to the others?",
+    edits={_LOG_SOFTMAX: "(logits - logits.logsumexp(dim=1, keepdim=True).detach())"},
+)
+_OVERFLOW = (
+    "exp of a large logit overflows. A softmax is unchanged by subtracting a number from a whole "
+    "row, and torch's own functions use that."
+)
+_OF_ANY_SOFTMAX = [
+    AS_LOG_PROBS,
+    *SOFTMAX,
+    CHOSEN_TERM_ONLY,
+    Mistake(
+        "AC18",
+        _OVERFLOW,
+        edits={_LOG_SOFTMAX: "(logits.exp() / logits.exp().sum(dim=1, keepdim=True)).log()"},
+    ),
+    Mistake(
+        "AC18-denominator",
+        _OVERFLOW,
+        edits={_LOG_SOFTMAX: "(logits - logits.exp().sum(dim=1, keepdim=True).log())"},
+    ),
+    Mistake(
+        "C8",
+        "It shifts the logits in place. `-=` changes the caller's tensor.",
+        edits={_LOG_SOFTMAX: f"logits.sub_(logits.detach().amax(1, True)){_LOG_SOFTMAX[6:]}"},
+    ),
+]
+
+_DETACHED = {_LOG_SOFTMAX: f"{_LOG_SOFTMAX}.detach()"}
+_PICK = ".gather(1, actions[:, None]).squeeze(1)"
+LOG_PROBS = [
+    *_OF_ANY_SOFTMAX,
+    Mistake("AC7", _NO_GRADIENT, edits=_DETACHED),
+    Mistake("AC2", "It returns π, and not log π.", edits={"log_softmax": "softmax"}),
+    Mistake(
+        "AC1",
+        "The sign is wrong: a log-probability is never positive. Cross-entropy is minus log π.",
+        edits={"return ": "return -"},
+    ),
+    Mistake(
+        "AC8",
+        "It returns a column of shape (B, 1). Against a row of shape (B,), that would broadcast "
+        "into a (B, B) matrix, with no error to warn you.",
+        edits={".squeeze(1)": ""},
+    ),
+    Mistake(
+        "AC8-indexed",
+        "It returns a (B, B) matrix, which pairs every state with every step's action. "
+        "Each row needs one entry of its own.",
+        edits={_PICK: "[:, actions]"},
+    ),
+    Mistake(
+        "AC8-normaliser",
+        BROADCAST,
+        body="return logits.gather(1, actions[:, None]) - logits.logsumexp(dim=1)",
+    ),
+    Mistake("AC8-and-more", BROADCAST, body="return logits[:, actions]", symptom=is_square),
+]
+
+_ENTROPY = "-(log_probs.exp() * log_probs).sum(dim=1).mean()"
+_FLAT_ENTROPY = f"{_NO_GRADIENT} Both π and log π depend on the logits."
+ENTROPY = [
+    *_OF_ANY_SOFTMAX,
+    Mistake("AC7", _FLAT_ENTROPY, edits=_DETACHED),
+    Mistake(
+        "AC12", "The sign is wrong. Can an entropy be negative?", edits={"return -": "return "}
+    ),
+    Mistake(
+        "AC15",
+        "It averages over the actions too. The weights π already add up to 1.",
+        edits={".sum(dim=1)": ""},
+    ),
+    Mistake("C4", _SUM, edits={".mean()": ".sum()"}),
+    Mistake(
+        "C4-unreduced", "It returns each state's entropy, not their mean.", edits={".mean()": ""}
+    ),
+    Mistake(
+        "AC7-weights",
+        _FLAT_ENTROPY,
+        edits={"log_probs.exp()": "log_probs.exp().detach()"},
+    ),
+    Mistake(
+        "bits",
+        "That is the entropy in bits. Use the natural logarithm.",
+        edits={_ENTROPY: f"{_ENTROPY} / math.log(2)"},
+        above="import math",
+    ),
+]
+
+_WEIGHT = "(returns - baselines).detach()"
+THROUGH_THE_WEIGHT = {_WEIGHT: "(returns - baselines)"}
+_WEIGHTED = f"(log_probs * {_WEIGHT}).mean()"
+
+# These edit `policy_gradient_loss`, and so apply to `actor_critic_losses` too.
+WEIGHTING = [
+    Mistake("AC1", ASCENT, edits={"-(log_probs": "(log_probs"}),
+    Mistake("AC10-reversed", ASCENT, edits={"(returns - baselines)": "(baselines - returns)"}),
+    Mistake("AC2", PROBABILITY, edits={"(log_probs *": "(log_probs.exp() *"}),
+    Mistake("AC5", LEAK_TO_CRITIC, edits=THROUGH_THE_WEIGHT),
+    Mistake("AC7", _NO_GRADIENT, edits={"(log_probs *": "(log_probs.detach() *"}),
+    Mistake("AC8", PAIRED, edits={"(log_probs *": "(log_probs[:, None] *"}),
+    Mistake("AC9", PAIRED, edits={_WEIGHTED: f"(log_probs.mean() * {_WEIGHT}.mean())"}),
+    Mistake(
+        "AC10",
+        "The baseline is left out of the weight. What should the outcome be compared with?",
+        edits={"(returns - baselines)": "returns"},
+    ),
+    Mistake("C4", _SUM, edits={".detach()).mean()": ".detach()).sum()"}),
+    Mistake("C4-unreduced", _NOT_REDUCED, edits={".detach()).mean()": ".detach())"}),
+    Mistake(
+        "C5",
+        "The weights are normalised. Here they should be used as they are.",
+        edits={
+            f"return -{_WEIGHTED}": f"A = {_WEIGHT}\n"
+            "    return -(log_probs * (A - A.mean()) / (A.std() + 1e-8)).mean()"
+        },
+    ),
+]
+
+
+def leak_with_another_fault(part: str) -> Mistake:
+    edits = THROUGH_THE_WEIGHT | {"-(log_probs": "(log_probs"}
+    return Mistake("AC5-and-more", LEAK_AMONG_OTHERS, edits=edits, symptom=sends_gradient(part))
+
+
+POLICY_GRADIENT = [*WEIGHTING, leak_with_another_fault("loss.grad.baselines")]
+
+ERRORS = "(values - targets.detach())"
+SQUARES = f"({ERRORS} ** 2).mean() / 2"
+NOT_HALVED = {"** 2).mean() / 2": "** 2).mean()"}
+
+# These edit `value_loss`, and so apply to both agents too.
+FITTING = [
+    Mistake(
+        "C4-half",
+        "The critic's gradient is twice what it should be. Is the squared error halved?",
+        edits=NOT_HALVED,
+    ),
+    Mistake("C4-critic", _SUM, edits={"** 2).mean()": "** 2).sum()"}),
+    Mistake("AC8-critic", BROADCAST, edits={ERRORS: "(values[:, None] - targets.detach())"}),
+    Mistake(
+        "AC9-critic",
+        "The errors are averaged before they are squared, so opposite errors cancel.",
+        edits={SQUARES: f"{ERRORS}.mean() ** 2 / 2"},
+    ),
+    Mistake(
+        "C10",
+        "Large errors count for too little, as in a Huber loss. This one is a plain square.",
+        edits={SQUARES: "torch.nn.functional.huber_loss(values, targets.detach())"},
+        above="import torch",
+    ),
+]
+_PREDICTION_DETACHED = Mistake(
+    "AC7-critic", _NO_GRADIENT, edits={ERRORS: "(values.detach() - targets)"}
+)
+CRITIC_LOSS = [
+    *FITTING,
+    _PREDICTION_DETACHED,
+    Mistake("C4-critic-unreduced", _NOT_REDUCED, edits={"** 2).mean()": "** 2)"}),
+]
+VALUE_LOSS = [
+    *CRITIC_LOSS,
+    Mistake(
+        "AC8-unhalved",
+        BROADCAST,
+        edits={ERRORS: "(values[:, None] - targets)"} | NOT_HALVED,
+    ),
+]
+
+BY_B_MINUS_ONE = Mistake(
+    "C5",
+    "The spread divides by B − 1, which is the default of torch's `std` and `var`. Divide by B.",
+    edits={"correction=0": ""},
+)
+_UNGUARDED = "Equal advantages give 0 / 0, and one NaN ruins a network. What guards against that?"
+STANDARDISE = [
+    BY_B_MINUS_ONE,
+    Mistake(
+        "GA10",
+        _UNGUARDED,
+        edits={" + 1e-8": ""},
+    ),
+    Mistake(
+        "GA10-outside",
+        _UNGUARDED,
+        edits={"(advantages.std(correction=0) + 1e-8)": "advantages.std(correction=0) + 1e-8"},
+    ),
+    Mistake(
+        "AC16",
+        "It divides by the variance. Which has the same units as an advantage, σ or σ²?",
+        edits={".std(": ".var("},
+    ),
+    Mistake("uncentred", "The mean is not subtracted.", edits={" - advantages.mean()": ""}),
+    Mistake(
+        "C8",
+        "It works in place. The critic's targets still need the advantages as they were.",
+        edits={"(advantages - advantages.mean())": "advantages.sub_(advantages.mean())"},
+    ),
+]

@@ -1,0 +1,1 @@
+"""Right answers to homework 4 in other styles."""
