@@ -6,17 +6,21 @@ from autograder.kinds.replay import Replay
 from autograder.kinds.sample import Sample
 from autograder.kinds.value import Answer, Value
 from autograder.questions import Criterion, Homework, Question, Written, pencil
+from autograder.quizzes.arithmetic import Step
+from autograder.quizzes.problems import Draft, pick, problem, wholes
 from autograder.versions import Mistake, Variant
 
 __all__ = [
     "Answer",
     "Cases",
     "Criterion",
+    "Draft",
     "Homework",
     "Mistake",
     "Question",
     "Replay",
     "Sample",
+    "Step",
     "Value",
     "Variant",
     "Written",
@@ -25,7 +29,10 @@ __all__ = [
     "discount",
     "loop_case",
     "pencil",
+    "pick",
+    "problem",
     "reward",
     "step_size",
     "table",
+    "wholes",
 ]

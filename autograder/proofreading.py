@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from autograder.cases import Case, Paper
-from autograder.errors import InputError
+from autograder.errors import GraderFault, InputError
 from autograder.handout.cells import pieces
 from autograder.homeworks import authors_errors
+from autograder.in_process import mark_function
+from autograder.kinds.value import Value
 from autograder.questions import Criterion, Homework, Question
 from autograder.seeds import PUBLIC_SEED
 from autograder.versions import Mistake, Variant
@@ -69,7 +71,8 @@ def _check_declaration(question: Question) -> None:
             raise ValueError(f"{criterion.title!r} must be worth a positive number of points")
         if isinstance(criterion.parts, str):
             raise ValueError(f"write parts=[{criterion.parts!r}], as a list")
-        if not all(map(callable, [*criterion.generators(False), *criterion.generators(True)])):
+        named = [criterion.generators(public) for public in (False, True)]
+        if not all(isinstance(g, list | tuple) and g and all(map(callable, g)) for g in named):
             raise ValueError(f"the cases of {criterion.title!r} must be a function of rng")
     _ = question.definition.stub  # raises if there is no docstring
     for version in [*question.mistakes, *question.variants]:
@@ -81,7 +84,13 @@ def _check_declaration(question: Question) -> None:
 
 
 def _check_on_cases(question: Question) -> None:
-    public, hidden = (_cases(Paper(question, seed)) for seed in (PUBLIC_SEED, "proofreading"))
+    papers = [Paper(question, seed) for seed in (PUBLIC_SEED, "proofreading")]
+    public, hidden = map(_cases, papers)
+    if "rng" in public[0].arguments and question.kind.harness == Value().harness:
+        raise ValueError(
+            "it takes rng, and judging by value would fail a student who draws in another order. "
+            "Give it kind=Sample() or kind=Replay()"
+        )
     for case in [*public, *hidden]:
         if error := probe(question.function(), case.call).get("error"):
             given = ", ".join(case.arguments) or "nothing"
@@ -89,6 +98,10 @@ def _check_on_cases(question: Question) -> None:
                 f"the reference raises {error['type']} ({error['message']}) on a case that "
                 f"gives {given}"
             )
+    try:
+        mark_function(papers[1], question.function())
+    except GraderFault as fault:
+        raise ValueError(str(fault).rstrip(".")) from fault
     shown = {case.call.arguments for case in public}
     if all(case.arguments and case.call.arguments in shown for case in hidden):
         raise ValueError("no case depends on rng, so the hidden cases would be the public ones")

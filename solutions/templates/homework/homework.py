@@ -22,6 +22,7 @@ UPDATE_MEAN = Question(
     [Criterion("The new mean is right", 2, samples)],
     mistakes=[
         Mistake("off-by-one", "Does n count the new sample already?", edits={"/ n": "/ (n + 1)"}),
+        Mistake("backwards", "Which way should the mean move?", edits={"mean +": "mean -"}),
         Mistake(
             "no-error",
             "A share of the whole sample is added. What if it equals the mean?",

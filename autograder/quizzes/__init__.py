@@ -1,0 +1,1 @@
+"""Pencil-and-paper quizzes, drawn from the problems that a homework declares in `quiz.py`."""

@@ -1,0 +1,64 @@
+"""A quiz's output folder: what students get, and apart from it what only the staff may see."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+import msgspec
+
+from autograder.errors import InputError
+from autograder.quizzes.bank import Entry, draw_papers
+from autograder.quizzes.canvas import canvas_package
+from autograder.quizzes.moodle import moodle_xml
+from autograder.quizzes.pages import render
+from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
+from autograder.seeds import kept_seed
+
+
+def draw_quiz(
+    out: Path,
+    title: str,
+    entries: Sequence[Entry],
+    names: dict[str, str],
+    personal: bool,
+    seed: str | None,
+) -> Quiz:
+    """Return the quiz in `out`, with a paper added for each id in `names` that has none.
+
+    A paper that is there may have been handed out, so it never changes.
+    """
+    asked = quiz = Quiz(title, [entry.problem.id for entry in entries], personal, [])
+    if (out / KEY_FILE).exists():
+        quiz = read_quiz(out / KEY_FILE)
+        if msgspec.structs.replace(quiz, papers=[]) != asked:
+            raise InputError(
+                f"{out} holds the key to another quiz: its title, its problems or its use of a "
+                "roster differs. Choose another folder, or delete this one if it was never used."
+            )
+    (out / KEY_FILE).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    seed_file = (out / KEY_FILE).with_name("seed")
+    if seed and not seed_file.exists():
+        seed_file.write_text(seed + "\n", encoding="utf-8")
+    kept = kept_seed(seed_file)
+    if seed and seed.strip() != kept:
+        raise InputError(f"{seed_file} holds another seed. Leave --seed out, or change the folder.")
+    drawn = {paper.id for paper in quiz.papers}
+    missing = {paper_id: name for paper_id, name in names.items() if paper_id not in drawn}
+    quiz.papers += draw_papers(entries, kept, missing, quiz.papers)
+    return quiz
+
+
+def write_quiz(out: Path, quiz: Quiz) -> None:
+    staff, students = (out / KEY_FILE).parent, out / "students"
+    # The key goes first, and whole or not at all, so that no paper exists without it.
+    draft = staff / ".key.json"
+    draft.write_bytes(msgspec.json.encode(quiz))
+    draft.replace(out / KEY_FILE)
+    (staff / "canvas.zip").write_bytes(canvas_package(quiz))
+    (staff / "moodle.xml").write_bytes(moodle_xml(quiz))
+    (staff / "key.html").write_text(render("key.html", quiz=quiz), encoding="utf-8")
+
+    students.mkdir(exist_ok=True)
+    pages = {students / f"{quote(paper.id, safe='@')}.html": [paper] for paper in quiz.papers}
+    for path, papers in (pages | {out / "print.html": quiz.papers}).items():
+        path.write_text(render("papers.html", quiz=quiz, papers=papers), encoding="utf-8")
