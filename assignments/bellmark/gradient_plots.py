@@ -20,7 +20,8 @@ def estimates(samples: Mapping[str, ArrayLike], exact: float) -> None:
     for i, ((label, values), ax) in enumerate(zip(arrays.items(), axes, strict=True)):
         ax.hist(values, bins, color=f"C{i}")
         ax.axvline(exact, color="k", linestyle="--", linewidth=1)
-        summary = f"mean {values.mean():.2f}, standard deviation {values.std():.2f}"
+        error = 2 * values.std() / np.sqrt(len(values))
+        summary = f"mean {values.mean():.2f} ± {error:.2f}, standard deviation {values.std():.2f}"
         ax.text(0.99, 0.9, f"{label}\n{summary}", transform=ax.transAxes, ha="right", va="top")
         ax.set(yticks=[])
         ax.spines[["top", "right", "left"]].set_visible(False)

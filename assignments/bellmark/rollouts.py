@@ -64,3 +64,9 @@ def as_rollout(episodes: list[list[Transition]], n_states: int) -> Rollout:
     s, a, r, s_next, terminated, truncated = map(torch.tensor, zip(*chain(*episodes), strict=True))
     one_hot = torch.eye(n_states)
     return Rollout(one_hot[s], a, r, one_hot[s_next], terminated, truncated)
+
+
+def episode_of_step(rollout: Rollout) -> torch.Tensor:
+    """Return 0 for each step of the rollout's first episode, 1 for its second, and so on."""
+    ends = (rollout.terminated | rollout.truncated).long()
+    return ends.cumsum(0) - ends

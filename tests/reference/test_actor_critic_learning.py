@@ -49,7 +49,7 @@ def test_actions_follow_the_softmax():
     assert np.bincount(actions) / len(actions) == pytest.approx(chances, abs=0.015)
 
 
-@pytest.mark.parametrize("env", [Ladder(4), Rope(4)], ids=["ladder", "rope"])
+@pytest.mark.parametrize("env", [Ladder(4), Rope(3, 0.9)], ids=["ladder", "rope"])
 def test_a_climb_earns_its_stated_value(env):
     episodes = play_episodes(env, env.policy(0.7), 3_000, seed=0)
     mean = np.mean([sum(step.r for step in episode) for episode in episodes])

@@ -44,13 +44,22 @@ class Ladder(gymnasium.Env[int, int]):
 
 
 class Rope(Ladder):
-    """A climb with a sparse reward: reaching the top pays 1, and action 0 ends it with nothing."""
+    """A climb with a sparse reward: reaching the top pays 1, and a fall ends it with nothing.
+
+    Action 0 always falls. Action 1 climbs with probability `grip`, and otherwise falls too.
+    """
+
+    def __init__(self, height: int, grip: float) -> None:
+        super().__init__(height)
+        self.grip = grip
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        self.rung += int(action == CLIMB)
+        if action != CLIMB or self.np_random.random() >= self.grip:
+            return self.rung, 0.0, True, False, {}
+        self.rung += 1
         at_top = self.rung == self.height
-        return self.rung, float(at_top), at_top or bool(action != CLIMB), False, {}
+        return self.rung, float(at_top), at_top, False, {}
 
     def values(self, p: float) -> Array:
         """Return the chance of reaching the top from each rung below it."""
-        return np.append(p ** np.arange(self.height, 0, -1), 0.0)
+        return np.append((p * self.grip) ** np.arange(self.height, 0, -1), 0.0)
