@@ -3,7 +3,7 @@
 import contextlib
 import copy
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from autograder.cases import Paper
@@ -43,11 +43,17 @@ class Exam:
         part.homework = dataclasses.replace(self.homework, questions=questions)
         return part
 
-    def grade(self, cells: Sequence[Cell], slot: Slot) -> Result:
+    def grade(
+        self,
+        cells: Sequence[Cell],
+        slot: Slot,
+        on_marked: Callable[[QuestionResult], None] = lambda result: None,
+    ) -> Result:
+        """`on_marked` gets each question's first result. A second try may still raise it."""
         program = Program(cells, list(self.homework.by_id), self.kit)
         with contextlib.closing(Runner(program, slot)) as runner:
             sitting = _Sitting(self, runner)
-            questions = sitting.mark_all()
+            questions = sitting.mark_all(on_marked)
         return Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),
@@ -105,7 +111,7 @@ class _Sitting:
         self.results: dict[Question, QuestionResult] = {}
         self.calls = {question: self._called_by(question) for question in self.questions}
 
-    def mark_all(self) -> list[QuestionResult]:
+    def mark_all(self, on_marked: Callable[[QuestionResult], None]) -> list[QuestionResult]:
         waiting = list(self.questions)
         while waiting:
             ready = {
@@ -118,6 +124,7 @@ class _Sitting:
             helpers = loaded if loaded in ready.values() else min(ready.values(), key=len)
             for question in [question for question in ready if ready[question] == helpers]:
                 self.results[question] = self._mark(question, ready[question])
+                on_marked(self.results[question])
                 waiting.remove(question)
 
         for question, result in self.results.items():

@@ -1,14 +1,13 @@
 """Turn a question into its public cases: data that holds outcomes and hints, but no code."""
 
 import warnings
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from autograder.cases import Case, Paper
 from autograder.kinds.value import Answer
-from autograder.questions import Question
+from autograder.questions import Homework, Question
 from autograder.seeds import PUBLIC_SEED
 from autograder.versions import Version
 from bellmark.judging.plain import dumps, loads, readable
@@ -16,10 +15,23 @@ from bellmark.judging.plain import dumps, loads, readable
 DIGITS = 8
 """Far finer than any tolerance, and coarse enough to hide most rounding between machines."""
 
+_published: dict[Question, dict[str, Any]] = {}
 
-@cache
+
 def publish(question: Question) -> dict[str, Any]:
     """Return what `bellmark.judging.public` needs to judge the question."""
+    if question not in _published:
+        _published[question] = _work_out(question)
+    return _published[question]
+
+
+def use_published(homework: Homework, text: str) -> None:
+    """Take the public cases from a build, since working them out again takes seconds."""
+    for name, published in loads(text)["questions"].items():
+        _published[homework.by_id[name]] = published
+
+
+def _work_out(question: Question) -> dict[str, Any]:
     paper = Paper(question, PUBLIC_SEED)
     criteria: dict[Case, dict[str, Any]] = {}
     for criterion in question.criteria:

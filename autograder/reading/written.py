@@ -7,6 +7,7 @@ from autograder.questions import Written
 from autograder.reading.notebooks import Cell
 
 MAX_CHARACTERS = 20_000
+_OTTER_CALLS = ("grader.check(", "grader.export(")
 
 
 def written_answers(
@@ -28,6 +29,8 @@ def written_answers(
         for line in cell.source.splitlines():
             if line.lstrip("\"' ").startswith("#") and (words := _words(line)) in headings:
                 current = ids.get(words)
+            elif line.startswith(_OTTER_CALLS):
+                continue
             elif current and line.strip().strip('"') not in given:
                 answers[current].append(line)
         if current:
