@@ -1,26 +1,96 @@
-"""The folder that students get: the notebook, and the library with its public cases."""
+"""The folder that students get: the notebook, its tests, and the library with the public cases."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 
 import bellmark
-from autograder.handout.cells import pieces
+from autograder.course import Policy
+from autograder.handout.cells import Piece, pieces
 from autograder.handout.notebooks import notebook_of, notebook_text, public_cases_text
 from autograder.homeworks import uses_torch
 from autograder.questions import Homework
+from autograder.reading.notebooks import Cell
 from bellmark.checking import CASES_SUFFIX
 
+_TESTS = '''\
+"""The public checks, on the notebook as it was last saved. Run `pytest` in this folder."""
 
-def student_files(homework: Homework) -> dict[str, bytes]:
+from pathlib import Path
+
+import matplotlib
+import pytest
+
+from bellmark.platforms import assert_passes
+from bellmark.saved import load_notebook
+
+QUESTIONS = {questions}
+
+
+@pytest.fixture(scope="module")
+def notebook():
+    matplotlib.use("Agg")
+    return load_notebook(Path(__file__).with_name("{name}.ipynb"))
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_public(question, notebook):
+    __tracebackhide__ = True
+    assert_passes(notebook, question)
+'''
+
+
+def student_files(homework: Homework, policy: Policy | None = None) -> dict[str, bytes]:
     """Return each file's content, by its path within the folder."""
-    library = Path(bellmark.__file__).parent
-    requirements = ["numpy>=2.0", "gymnasium>=1.1", "matplotlib", "tqdm", "jupyterlab"]
-    requirements += ["torch"] * uses_torch(homework.folder)
+    name = homework.name
+    needs = ["numpy>=2.0", "gymnasium>=1.1", "matplotlib", "tqdm", "jupyterlab", "pytest"]
+    needs += ["torch"] * uses_torch(homework.folder)
+    tests = _TESTS.format(name=name, questions=json.dumps(list(homework.by_id), indent=4))
     return {
-        f"{homework.name}.ipynb": notebook_text(notebook_of(pieces(homework))).encode(),
-        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
-        f"bellmark/{homework.name}{CASES_SUFFIX}": public_cases_text(homework).encode(),
-        **{
-            f"bellmark/{file.relative_to(library).as_posix()}": file.read_bytes()
-            for file in sorted(library.rglob("*.py"))
-        },
+        f"{name}.ipynb": notebook_text(notebook_of(student_pieces(homework, policy))).encode(),
+        f"test_{name}.py": tests.encode(),
+        "requirements.txt": "\n".join([*needs, ""]).encode() + own_requirements(homework),
+        f"bellmark/{name}{CASES_SUFFIX}": _public_cases(homework, policy).encode(),
+        **library_files(),
     }
+
+
+def student_pieces(
+    homework: Homework, policy: Policy | None, answers: Mapping[str, str] | None = None
+) -> list[Piece]:
+    """Return the lesson's cells, and a note under the first if the course has its own points."""
+    cells = pieces(homework, answers)
+    points = policy.points | policy.written if policy else {}
+    declared = {each.id: each.points for each in homework.questions}
+    declared |= {each.id: each.points for each in homework.written}
+    if points and points != declared:
+        listed = ", ".join(f"`{name}` {value:g}" for name, value in points.items())
+        note = f"**Points in this course** replace those shown below, in proportion: {listed}."
+        cells.insert(1, Piece(Cell("markdown", note), "text", "points"))
+    return cells
+
+
+def library_files() -> dict[str, bytes]:
+    library = Path(bellmark.__file__).parent
+    return {
+        f"bellmark/{file.relative_to(library).as_posix()}": file.read_bytes()
+        for file in sorted(library.rglob("*.py"))
+    }
+
+
+def own_requirements(homework: Homework) -> bytes:
+    """Return what an instructor's homework needs beyond the kit's libraries."""
+    path = homework.folder / "requirements.txt"
+    return path.read_text(encoding="utf-8-sig").encode() + b"\n" if path.exists() else b""
+
+
+def _public_cases(homework: Homework, policy: Policy | None) -> str:
+    text = public_cases_text(homework)
+    if policy is None or policy.hints == "full":
+        return text
+    published = json.loads(text)
+    for question in published["questions"].values():
+        question["hints"] = {}
+        for case in question["cases"]:
+            case["mistakes"] = {}
+    return json.dumps(published, separators=(",", ":"))

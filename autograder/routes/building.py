@@ -1,0 +1,62 @@
+"""Build one homework for one route: choose the seed, look for leaks, and only then write."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from autograder.course import load_course
+from autograder.errors import InputError
+from autograder.handout.students import student_files
+from autograder.routes import nbgrader_course, otter_files, pytest_files
+from autograder.routes.bundles import Bundle, write_files
+from autograder.routes.gradescope import build as gradescope
+from autograder.routes.leaks import files_already_in, refuse_leaks
+from autograder.routes.settings import Settings
+from autograder.seeds import kept_seed, new_seed
+from bellmark.checking import CASES_SUFFIX
+
+
+def _for_students(settings: Settings) -> Bundle:
+    files = student_files(settings.homework, settings.policy)
+    return Bundle(files, files, ".")
+
+
+ROUTES: dict[str, Callable[[Settings], Bundle]] = {
+    "students": _for_students,
+    "gradescope": gradescope.bundle,
+    "nbgrader": nbgrader_course.bundle,
+    "otter": otter_files.bundle,
+    "pytest": pytest_files.bundle,
+}
+
+
+def build(folder: Path, route: str, out: Path, course_file: Path | None = None) -> None:
+    seed = load_course(course_file).seed
+    if route != "students":
+        _refuse_student_folder(out)
+        seed = seed or _seed_of(out / nbgrader_course.STAFF_FOLDER if route == "nbgrader" else out)
+    course_text = course_file.read_text(encoding="utf-8-sig") if course_file else ""
+    settings = Settings(folder, seed or new_seed(), course_text)
+    bundle = ROUTES[route](settings)
+    present = files_already_in(out / bundle.student_folder) if bundle.student_folder else {}
+    refuse_leaks(settings.homework, settings.seed, bundle.handed_out | present)
+
+    out.mkdir(mode=0o777 if route == "students" else 0o700, parents=True, exist_ok=True)
+    kept = write_files(out, bundle.files)
+    if route == "nbgrader":
+        (out / nbgrader_course.STAFF_FOLDER).chmod(0o700)
+        nbgrader_course.extend_config(out)
+    for path in kept:
+        print(f"Kept {path}, which was edited. For a new one, move it away.", file=sys.stderr)
+
+
+def _seed_of(staff: Path) -> str:
+    staff.parent.mkdir(parents=True, exist_ok=True)
+    staff.mkdir(mode=0o700, exist_ok=True)
+    return kept_seed(staff / "seed")
+
+
+def _refuse_student_folder(out: Path) -> None:
+    for folder in (out.resolve(), *out.resolve().parents):
+        if any(folder.glob(f"bellmark/*{CASES_SUFFIX}")):
+            raise InputError(f"{folder} was built for students. Put staff files somewhere else.")

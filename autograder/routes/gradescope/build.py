@@ -1,0 +1,34 @@
+"""Make `autograder.zip`. It holds the engine itself, so the image needs nothing else of the kit."""
+
+from pathlib import Path
+
+from autograder.handout.notebooks import public_cases_text
+from autograder.handout.students import library_files, own_requirements, student_files
+from autograder.homeworks import package_folder, uses_torch
+from autograder.routes.bundles import Bundle, inside, zipped
+from autograder.routes.gradescope.run import PUBLIC_CASES
+from autograder.routes.settings import Settings, files_under
+from autograder.sources import STAFF_PACKAGES
+
+
+def bundle(settings: Settings) -> Bundle:
+    homework = settings.homework
+    requirements = _shipped("requirements.txt")
+    requirements += _shipped("requirements-torch.txt") * uses_torch(homework.folder)
+    source = {
+        "setup.sh": _shipped("setup.sh"),
+        "run_autograder": _shipped("run_autograder"),
+        "requirements.txt": requirements + own_requirements(homework),
+        PUBLIC_CASES: public_cases_text(homework).encode(),
+        **settings.files(),
+        **inside("library", library_files()),
+    }
+    for package in ("autograder", *STAFF_PACKAGES):
+        if folder := package_folder(package):
+            source |= files_under(folder, f"kit/{package}")
+    return Bundle({"autograder.zip": zipped(source)}, student_files(homework, settings.policy))
+
+
+def _shipped(name: str) -> bytes:
+    """A checkout on Windows may have CRLF, which bash does not take."""
+    return Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")

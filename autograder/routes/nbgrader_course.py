@@ -1,0 +1,80 @@
+"""Add a homework to an nbgrader course folder, new or in use."""
+
+import ast
+from pathlib import Path
+from typing import Any
+
+from autograder.handout.cells import Piece, solutions
+from autograder.handout.notebooks import notebook_of, notebook_text
+from autograder.handout.students import student_files, student_pieces
+from autograder.reading.notebooks import Cell
+from autograder.routes.bundles import Bundle, inside
+from autograder.routes.settings import Settings
+
+STAFF_FOLDER = "bellmark_staff"
+"""Lies beside source/, since nbgrader releases everything in there."""
+_CONFIG = """
+# Bellmark grades its own assignments, confined. Keep these two lines last.
+from autograder.routes.nbgrader_steps import configure
+configure(get_config())
+"""
+_CHECK = "from bellmark.platforms import check  # the same, but Validate hears when it fails"
+_HIDDEN = """
+### BEGIN HIDDEN TESTS
+from bellmark.platforms import hidden_tests
+
+hidden_tests()
+### END HIDDEN TESTS"""
+
+
+def bundle(settings: Settings) -> Bundle:
+    homework = settings.homework
+    student = student_files(homework, settings.policy)
+    source = student | {f"{homework.name}.ipynb": _source_notebook(settings)}
+    files = inside(f"source/{homework.name}", source)
+    return Bundle(files | inside(f"{STAFF_FOLDER}/{homework.name}", settings.files()), student)
+
+
+def extend_config(course: Path) -> None:
+    path = course / "nbgrader_config.py"
+    if not path.exists() or b"autograder.routes.nbgrader_steps" not in path.read_bytes():
+        with path.open("a", encoding="utf-8") as config:
+            config.write(_CONFIG if config.tell() else f"c = get_config()\n{_CONFIG}")
+
+
+def _source_notebook(settings: Settings) -> bytes:
+    homework, policy = settings.homework, settings.policy
+    answers = {name: _with_markers(source) for name, source in solutions(homework).items()}
+    pieces = student_pieces(homework, policy, answers)
+    first_question = next(at for at, piece in enumerate(pieces) if piece.role == "answer") - 1
+    pieces.insert(first_question, Piece(Cell("code", _CHECK), "code", "validate"))
+    notebook = notebook_of(pieces)
+    for cell, (_, role, name) in zip(notebook.cells, pieces, strict=True):
+        if role == "answer":
+            cell.metadata.nbgrader = cell_metadata(f"answer-{name}", solution=True)
+        elif role == "check":
+            cell.source += _HIDDEN
+            cell.metadata.nbgrader = cell_metadata(f"check-{name}", points=policy.points[name])
+        elif role == "written":
+            cell.metadata.nbgrader = cell_metadata(f"written-{name}", True, policy.written[name])
+        elif role == "code" and "with experiment(" in cell.source:
+            # nbgrader honours this tag, and Jupyter's Run All does not.
+            cell.metadata.tags = ["skip-execution"]
+    return notebook_text(notebook).encode()
+
+
+def cell_metadata(name: str, solution: bool = False, points: float | None = None) -> dict[str, Any]:
+    fields = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
+    fields |= {"grade": points is not None, "task": False}
+    return fields if points is None else fields | {"points": points}
+
+
+def _with_markers(source: str) -> str:
+    """Mark the body of the function, or of each method, as nbgrader's solution region."""
+    top, lines = ast.parse(source).body[0], source.splitlines()
+    for function in reversed(top.body if isinstance(top, ast.ClassDef) else [top]):
+        if isinstance(function, ast.FunctionDef):
+            indent = " " * function.body[0].col_offset
+            lines.insert(function.end_lineno or 0, f"{indent}### END SOLUTION")
+            lines.insert(function.body[0].end_lineno or 0, f"{indent}### BEGIN SOLUTION")
+    return "\n".join(lines)

@@ -1,0 +1,70 @@
+"""What a staff build keeps, so that it can grade later: the homework, the seed and the course."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from autograder.batch import Grader
+from autograder.course import Course, Policy, parse_course
+from autograder.homeworks import find_homework, kit_folders, load_homework
+from autograder.questions import Homework
+
+SETTINGS = "bellmark-settings.json"
+MANIFEST = ".bellmark-built.json"
+"""Lies in every folder that was built."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    folder: Path
+    seed: str
+    course_text: str = ""
+
+    @classmethod
+    def read(cls, staff: Path) -> "Settings":
+        """Read what `files` gave, from the folder that it was written to."""
+        kept = json.loads((staff / SETTINGS).read_bytes())
+        name = kept["homework"]
+        of_kit = [folder for folder in kit_folders() if folder.name == name and not kept["copied"]]
+        folder = of_kit[0] if of_kit else find_homework(str(staff.resolve() / "homework" / name))
+        return cls(folder, kept["seed"], kept["course"])
+
+    def files(self) -> dict[str, bytes]:
+        """A homework of the kit's is only named. An instructor's own is copied."""
+        name, copied = self.folder.name, self.folder not in kit_folders()
+        kept = {"homework": name, "copied": copied, "seed": self.seed, "course": self.course_text}
+        own = files_under(self.folder, f"homework/{name}") if copied else {}
+        return {SETTINGS: json.dumps(kept, indent=1).encode(), **own}
+
+    @cached_property
+    def homework(self) -> Homework:
+        return load_homework(self.folder)
+
+    @cached_property
+    def policy(self) -> Policy:
+        course = parse_course(self.course_text) if self.course_text else Course()
+        questions = {question.id: question.points for question in self.homework.questions}
+        written = {question.id: question.points for question in self.homework.written}
+        return course.policy(self.homework.name, questions, written)
+
+    def grader(self, secrets: Iterable[Path]) -> Grader:
+        return Grader(self.folder, self.seed, secrets)
+
+
+def files_under(folder: Path, prefix: str) -> dict[str, bytes]:
+    """Return a folder's own files, without notebooks, caches, environments or earlier builds."""
+    found = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_clutter(Path(parent, name))]
+        for path in (Path(parent, name) for name in names):
+            if path.name[0] != "." and path.suffix != ".ipynb":
+                found[f"{prefix}/{path.relative_to(folder).as_posix()}"] = path.read_bytes()
+    return dict(sorted(found.items()))
+
+
+def _is_clutter(folder: Path) -> bool:
+    generated = any((folder / name).exists() for name in ("pyvenv.cfg", MANIFEST, "seed"))
+    return generated or folder.name.startswith((".", "__pycache__"))

@@ -1,0 +1,19 @@
+"""Results as plain text, for platforms that show nothing else."""
+
+from autograder.course import Hints
+from autograder.results import QuestionResult
+from bellmark.checking import Report
+from bellmark.judging.public import Verdict
+
+_MARKS = {True: "met", False: "not met", None: "not judged"}
+
+
+def hidden_text(question: QuestionResult) -> str:
+    lines = [f"{question.id}: {question.score:g} of {question.max_score:g} ({question.status})"]
+    lines += [f"- {each.title}: {_MARKS[each.passed]}" for each in question.criteria]
+    return "\n".join([*lines, question.message]).rstrip()
+
+
+def public_text(verdict: Verdict, hints: Hints) -> str:
+    """Return what `check` shows."""
+    return repr(Report(verdict if hints == "full" else verdict._replace(hint="")))[:4000]
