@@ -47,8 +47,8 @@ class Player:
                     self.states[i], self.earned[i] = self.envs[i].reset()[0], 0.0
         columns = zip(*(row for copy in rows for row in copy), strict=True)
         dtypes = np.float32, np.int64, np.float32, np.float32, np.bool_, np.bool_
-        arrays = (np.array(column, dtype) for column, dtype in zip(columns, dtypes, strict=True))
-        return Rollout(*map(torch.from_numpy, arrays))
+        typed = zip(columns, dtypes, strict=True)
+        return Rollout(*(torch.from_numpy(np.array(column, dtype)) for column, dtype in typed))
 
 
 def sample_actions(actor: nn.Module, states: Array, rng: np.random.Generator) -> Array:

@@ -11,7 +11,7 @@ from bellmark.types import Array
 CLIMB = 1
 
 
-class Ladder(gymnasium.Env[int, int]):
+class Ladder(gymnasium.Env[Any, Any]):
     """Rungs 0 ... `height`. Action 1 climbs one rung and action 0 stays put. Each step costs 1.
 
     Every episode starts on rung 0 and terminates on the top one.
