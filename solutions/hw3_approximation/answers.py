@@ -40,7 +40,7 @@ def safe_from_divergence() -> set[str]:
     return {"a", "b", "d"}
 
 
-def targets_by_hand() -> dict[str, float]:
+def dqn_targets_by_hand() -> dict[str, float]:
     """A step pays 1 and reaches a state that is not terminal. There, the trained network gives the
     three actions the values [3, 5, 4], and the target network gives them [6, 2, 1].
 

@@ -181,7 +181,7 @@ ON_PAPER = [
         Answer("abcde"),
         mistakes=wrong_answers.SAFE_FROM_DIVERGENCE,
     ),
-    pencil(answers.targets_by_hand, 2, Answer(), mistakes=wrong_answers.TARGETS_BY_HAND),
+    pencil(answers.dqn_targets_by_hand, 2, Answer(), mistakes=wrong_answers.DQN_TARGETS_BY_HAND),
 ]
 
 HOMEWORK = Homework(

@@ -87,7 +87,7 @@ def test_targets_by_hand():
 
     batch = Batch(None, None, torch.ones(1), None, torch.tensor([False]))
     q_net, target_net = giving(3.0, 5.0, 4.0), giving(6.0, 2.0, 1.0)
-    assert hw3.targets_by_hand() == {
+    assert hw3.dqn_targets_by_hand() == {
         "dqn": dqn.dqn_targets(target_net, batch, 0.5).item(),
         "double": dqn.double_dqn_targets(q_net, target_net, batch, 0.5).item(),
     }

@@ -10,6 +10,8 @@ from bellmark.judging.chance import REFUTED, doubt_of_count
 from bellmark.judging.probe import Arguments, Function, Observation
 from bellmark.types import Transition
 
+DRAWN = "the transitions drawn (numbered from 1 as added)"
+
 
 def _numbered(k: int) -> Transition:
     """Return the transition whose reward is k. Its states are arrays, as they are in training."""
@@ -57,7 +59,7 @@ def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
         "len after sampling": len(buffer),
         "the batches' sizes": sorted({len(batch) for batch in batches}),
         "the transitions' fields": "intact" if all(map(_is_intact, batches[0])) else "altered",
-        "the transitions drawn (numbered from 1 as added)": sorted(counts),
+        DRAWN: sorted(counts),
         "how often each was drawn": "equally" if even else "unequally",
         "which pairs shared a batch": "all" if all_meet else "only some",
     }

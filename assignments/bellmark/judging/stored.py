@@ -7,7 +7,7 @@ from bellmark.judging.plain import plain
 from bellmark.judging.probe import Arguments, Function, Observation
 from bellmark.types import Array, Transition
 
-MAX_TRACED_STEPS = 10
+MAX_TRACED_STEPS = 7
 
 
 def learn(fn: Function, arguments: Arguments) -> Observation:

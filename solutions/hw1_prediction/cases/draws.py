@@ -15,8 +15,11 @@ TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
 
 
 def rate(rng: RandomState) -> float:
-    """Return a step size or a discount that is far from 0, 0.5 and 1."""
-    return int(rng.choice([*range(17, 40), *range(61, 90)])) / 100
+    """Return a step size or a discount that is far from 0, 0.5 and 1.
+
+    No small integer times it is a whole number, so that returns stored as integers show.
+    """
+    return int(rng.choice([17, 19, 23, 29, 31, 37, 61, 67, 71, 73, 79, 83, 89])) / 100
 
 
 def rates(rng: RandomState) -> Arguments:

@@ -51,7 +51,7 @@ def repeated_visits(rng: RandomState) -> Cases:
 
 def unusual_samples(rng: RandomState) -> Cases:
     """Whole rewards, returns of exactly 0, both flags, extreme discounts and unvisited states."""
-    case = _sampled(rng, simple_paths(rng, 4, [3, 2]), 4)
+    case = _sampled(rng, simple_paths(rng, 5, [4, 2]), 5)
     yield case | {"episodes": [whole_rewards(steps) for steps in case["episodes"]]}
     for gamma in 0.0, 1.0:
         first, second, third = (

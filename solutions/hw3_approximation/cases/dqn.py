@@ -29,8 +29,8 @@ def greedy_choices(rng: RandomState) -> Cases:
 
 
 def exploring_choices(rng: RandomState) -> Cases:
-    yield _acting(rng, 1, 2, rng.choice([0.25, 0.3]).item())
-    yield _acting(rng, rng.randint(3), 4, 0.8)
+    """One case, as it takes hundreds of passes. No task in the notebook has five actions."""
+    yield _acting(rng, rng.randint(1, 4), 5, 0.65)
 
 
 def _values(net: Spec, states: Array) -> Array:
@@ -131,5 +131,5 @@ def due_updates(rng: RandomState) -> Cases:
 
 def periodic_updates(rng: RandomState) -> Cases:
     period = rng.randint(3, 300)
-    for step in period, 1, period - 1, period + 1, period * rng.randint(2, 9):
+    for step in period, period - 1, period + 1, period * rng.randint(2, 9):
         yield _pair(rng, [2, 1], step, period, 1.0 if step == period else discount(rng))

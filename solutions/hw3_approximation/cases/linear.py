@@ -29,9 +29,9 @@ def _linear_step(rng: RandomState, shape: tuple[int, ...], terminated: bool) -> 
     step = {"x": x, "r": numbers(rng, 1).item(), "x_next": x_next, "terminated": terminated}
     if len(shape) == 1:
         return {"w": W, **step, **rates(rng)}
-    a_next = int(rng.choice(np.argsort(W @ x_next)[:-1]))
-    a = (a_next + rng.randint(1, len(W))) % len(W)
-    return {"W": W, "a": int(a), "a_next": a_next, **step, **rates(rng)}
+    *others, greedy = np.argsort(W @ x_next)
+    a_next, a, *_ = [*rng.permutation(others), greedy]
+    return {"W": W, "a": int(a), "a_next": int(a_next), **step, **rates(rng)}
 
 
 def td_steps(rng: RandomState) -> Cases:

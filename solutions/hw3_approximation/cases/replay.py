@@ -21,7 +21,7 @@ def roomy_buffers(rng: RandomState) -> Cases:
 def full_buffers(rng: RandomState) -> Cases:
     yield _buffer(1, rng.randint(2, 6), 1, 2)
     yield _buffer(3, rng.choice([4, 5]), 3, 25)
-    yield _buffer(4, rng.choice([10, 11, 14, 15]), 4, 25)
+    yield _buffer(7, rng.randint(16, 20), 7, 26)
 
 
 def busy_buffers(rng: RandomState) -> Cases:

@@ -14,7 +14,7 @@ ONE_UPDATE = [
 GROWING_WEIGHT = [
     Mistake("FA1", FULL_GRADIENT, body="return dict(factor=1 - 0.1 * 0.8**2, gamma=0.5)"),
 ]
-TARGETS_BY_HAND = [
+DQN_TARGETS_BY_HAND = [
     Mistake(
         "DQ2",
         SWAPPED_JOBS,

@@ -85,6 +85,11 @@ _TARGETS = [
         edits={_MASK: f"{_MASK}[:, None]"},
     ),
     Mistake(
+        "DN2-column",
+        "Your targets are a column (B, 1). In the loss, that would broadcast against a vector.",
+        edits={_BACKUP: f"({_BACKUP})[:, None]"},
+    ),
+    Mistake(
         "DN3",
         "You evaluate the states that were left. The target looks one step ahead.",
         edits={"target_net(batch.next_states)": "target_net(batch.states)"},

@@ -1,6 +1,8 @@
 """Mistakes in the replay buffer."""
 
 from autograder.authoring import Mistake
+from autograder.cases import Trial
+from bellmark.judging.buffers import DRAWN
 
 _OVERWRITE = "self.memory[self.n_added % self.capacity] = transition"
 _INDICES = "rng.integers(len(self.memory), size=batch_size)"
@@ -10,6 +12,18 @@ _NOT_EMPTY = (
 )
 _WRONG_VICTIM = "A full buffer drops the wrong transition. It should always be the oldest one."
 _NOT_RANDOM = "Every batch is the same. Draw from the whole buffer, and do not seed the generator."
+
+
+def _is_full_of_the_wrong_ones(trials: list[Trial]) -> bool:
+    for trial in trials:
+        drawn, n_added = trial.observation.get(DRAWN), trial.case.arguments["n_added"]
+        capacity = trial.case.arguments["capacity"]
+        newest = list(range(1, n_added + 1))[-capacity:]
+        if isinstance(drawn, list) and len(drawn) == capacity and drawn != newest:
+            return True
+    return False
+
+
 REPLAY_BUFFER = [
     Mistake(
         "RB1",
@@ -29,6 +43,14 @@ REPLAY_BUFFER = [
     Mistake("RB3", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "-1"}),
     Mistake("RB3-first-slot", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "0"}),
     Mistake("RB3-late", _WRONG_VICTIM, edits={"self.n_added = 0": "self.n_added = 1"}),
+    Mistake(
+        "RB3-shuffled",
+        "A full buffer does not drop its oldest transition. Does sampling disturb their order?",
+        edits={
+            "return [self.memory[i]": "rng.shuffle(self.memory)\n        return [self.memory[i]"
+        },
+        symptom=_is_full_of_the_wrong_ones,
+    ),
     Mistake(
         "RB4",
         "Your `len` counts everything that was ever added, and not what is held now.",
