@@ -16,6 +16,7 @@ from autograder.reading.program import KitCells, Program
 from autograder.reading.written import written_answers
 from autograder.results import QuestionResult, Result, Status
 from autograder.runner import Runner, Undefined
+from autograder.sandbox import limits
 from autograder.sandbox.forks import Stopped
 from autograder.sandbox.slots import Slot
 from bellmark.judging.explain import explain_error
@@ -49,7 +50,7 @@ class Exam:
         slot: Slot,
         on_marked: Callable[[QuestionResult], None] = lambda result: None,
     ) -> Result:
-        """`on_marked` gets each question's first result. A second try may still raise it."""
+        """`on_marked` gets each question's result as soon as its score is final."""
         program = Program(cells, list(self.homework.by_id), self.kit)
         with contextlib.closing(Runner(program, slot)) as runner:
             sitting = _Sitting(self, runner)
@@ -119,24 +120,12 @@ class _Sitting:
                 for question in waiting
                 if all(helper in self.results for helper in self.calls[question])
             }
-            # A new worker is needed whenever the stand-ins change, so change them seldom.
-            loaded = self.runner.helpers
-            helpers = loaded if loaded in ready.values() else min(ready.values(), key=len)
+            # Those that need no reference go first, while the worker holds none.
+            helpers = min(ready.values(), key=len)
             for question in [question for question in ready if ready[question] == helpers]:
-                self.results[question] = self._mark(question, ready[question])
+                self._settle(question, ready[question])
                 on_marked(self.results[question])
                 waiting.remove(question)
-
-        for question, result in self.results.items():
-            if result.helpers and result.status != "correct":
-                # An answer may rely on its helper's very fault, so it gets a turn as written.
-                self._try_again(question, frozenset())
-        for question, result in self.results.items():
-            if result.status == "error":
-                # A helper may be right in value, yet of a type that its caller chokes on.
-                helpers = self._replaceable(question)
-                if len(helpers) > len(result.helpers):
-                    self._try_again(question, helpers)
         for question, result in self.results.items():
             self._explain(question, result)
         return [self.results[question] for question in self.questions]
@@ -174,18 +163,35 @@ class _Sitting:
             if self.results[helper].status != "correct" or self.results[helper].helpers
         )
 
-    def _try_again(self, question: Question, helpers: frozenset[Question]) -> None:
-        best = self.results[question].score
-        if (result := self._mark(question, helpers, to_beat=best)).score > best:
-            self.results[question] = result
+    def _settle(self, question: Question, stand_ins: frozenset[Question]) -> None:
+        """Mark the answer, and keep a better score that it gets with other helpers."""
+        before = self.runner.spent
+        best = self._mark(question, stand_ins)
+        # An answer may rely on its helper's very fault, so it gets a turn as it was written.
+        others = [frozenset[Question]()] if stand_ins else []
+        # A helper may be right in value, yet of a type that its caller chokes on.
+        if best.status == "error" and (replaceable := self._replaceable(question)) != stand_ins:
+            others.append(replaceable)
+        seconds = min(
+            limits.QUESTION_SECONDS, limits.SHORT_SECONDS + 3 * (self.runner.spent - before)
+        )
+        for helpers in others:
+            if best.status != "correct":
+                result = self._mark(question, helpers, best.score, seconds)
+                best = result if result.score > best.score else best
+        self.results[question] = best
 
     def _mark(
-        self, question: Question, helpers: frozenset[Question], to_beat: float | None = None
+        self,
+        question: Question,
+        helpers: frozenset[Question],
+        to_beat: float | None = None,
+        seconds: float | None = None,
     ) -> QuestionResult:
         if message := _syntax_error(self.program, question):
             return _zero(question, "error", message)
         try:
-            run = self.runner.hidden(question, helpers)
+            run = self.runner.hidden(question, helpers, seconds)
             result = Marker(self.exam.papers[question], run).mark(to_beat)
         except Undefined:
             result = _zero(question, "missing", _undefined(question))

@@ -30,6 +30,8 @@ class Marker:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
             core, *others = question.criteria
+            if to_beat is None:  # a second turn usually fails on its first few cases
+                self._fetch(self.paper.all_generators)
             met = self._meets(core)
             passed = [met, *(self._meets(other) if met else None for other in others)]
             criteria = [
@@ -44,13 +46,15 @@ class Marker:
                 self._diagnose(result)
         return result
 
+    def _fetch(self, generators: Sequence[Cases]) -> None:
+        cases = {generator: self.paper.cases(generator) for generator in generators}
+        observations = iter(self.run([case.call for group in cases.values() for case in group]))
+        for generator, group in cases.items():
+            self._trials[generator] = [Trial(case, next(observations), self.run) for case in group]
+
     def _trials_of(self, generator: Cases) -> list[Trial]:
         if generator not in self._trials:
-            cases = self.paper.cases(generator)
-            observations = self.run([case.call for case in cases])
-            self._trials[generator] = [
-                Trial(case, seen, self.run) for case, seen in zip(cases, observations, strict=True)
-            ]
+            self._fetch([generator])
         return self._trials[generator]
 
     def _meets(self, criterion: Criterion) -> bool:
@@ -65,7 +69,8 @@ class Marker:
     def _status(self, passed: list[bool | None]) -> Status:
         if passed[0]:
             return "correct" if all(passed) else "partial"
-        if is_blank([trial.observation for trials in self._trials.values() for trial in trials]):
+        core = self.paper.generators(self.question.criteria[0])
+        if is_blank([trial.observation for g in core for trial in self._trials.get(g, ())]):
             return "blank"
         return "error" if "error" in self._failed[0].observation else "wrong"
 

@@ -34,38 +34,53 @@ class Runner:
         self.helpers: frozenset[Question] | None = None
         self._fork: Fork | None = None
         self._saw_hidden = False
+        self._disclosed: set[str] = set()
         self._spent = 0.0
 
     @property
     def spent(self) -> float:
         return self._spent + (self._fork.used if self._fork else 0.0)
 
-    def hidden(self, question: Question, helpers: frozenset[Question] = frozenset()) -> Run:
-        """Return a way to run the answer on hidden cases, with the reference's `helpers`."""
+    def hidden(
+        self,
+        question: Question,
+        helpers: frozenset[Question] = frozenset(),
+        seconds: float | None = None,
+    ) -> Run:
+        """Return a way to run the answer on hidden cases, with the reference's `helpers`.
+
+        A worker that has been given a question's reference never judges that question.
+        """
+        if question.id in self._disclosed:
+            self.close()
         if self.helpers != helpers:
-            self._start(helpers)
+            self._prepare(helpers)
         self._saw_hidden = True
-        return self._runner_for(question)
+        return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
 
     def public(self, question: Question) -> Run:
         """Return a way to run the answer in a worker that holds nothing secret."""
-        if self.helpers != frozenset() or self._saw_hidden:
-            self._start(frozenset())
-        return self._runner_for(question)
+        if self._saw_hidden or not self._fork:
+            self.close()
+            self._prepare(frozenset())
+        return self._runner_for(question, limits.QUESTION_SECONDS)
 
     def close(self) -> None:
         if self._fork:
             self._spent += self._fork.used
             fork, self._fork, self.helpers = self._fork, None, None
+            self._saw_hidden, self._disclosed = False, set()
             fork.close()
 
     def _limit(self, seconds: float) -> float:
-        return seconds if self.spent < limits.PATIENCE_SECONDS else limits.SHORT_SECONDS
+        return (
+            seconds if self.spent < limits.PATIENCE_SECONDS else min(seconds, limits.SHORT_SECONDS)
+        )
 
-    def _runner_for(self, question: Question) -> Run:
+    def _runner_for(self, question: Question, seconds: float) -> Run:
         fork = self._fork
         assert fork is not None
-        deadline = fork.used + self._limit(limits.QUESTION_SECONDS)
+        deadline = fork.used + self._limit(seconds)
 
         def run(calls: list[Call]) -> list[Observation]:
             try:
@@ -82,23 +97,27 @@ class Runner:
 
         return run
 
-    def _start(self, helpers: frozenset[Question]) -> None:
+    def _prepare(self, helpers: frozenset[Question]) -> None:
         """Load the program, leaving out one statement after another until it loads."""
-        while True:
+        if self.program.doubtful:  # what such a statement changes might not bear changing twice
             self.close()
+        while True:
             if self.spent > limits.SUBMISSION_SECONDS:
+                self.close()
                 raise Stopped("timeout", "was not reached in the time allowed for one submission")
             if self.spent > limits.PATIENCE_SECONDS / 2:
                 skipped = dict.fromkeys(self.program.doubtful, "was skipped to save time")
                 self.dropped = skipped | self.dropped
-            self._fork, self._saw_hidden = self.slot.start(), False
+            self._fork = self._fork or self.slot.start()
+            self._disclosed |= {d.name for helper in helpers for d in helper.definition.closure}
             if self._load(self._fork, helpers):
                 self.helpers = helpers
                 return
+            self.close()
 
     def _load(self, fork: Fork, helpers: frozenset[Question]) -> bool:
         statements = [s for s in self.program.statements if s not in self.dropped]
-        steps = [Step(marshal.dumps(s.code), s.binds, _could_misbehave(s)) for s in statements]
+        steps = [Step(s.marshalled, s.binds, _could_misbehave(s)) for s in statements]
         references = {helper.id: _reference_code(helper) for helper in helpers}
         sources = {s.code.co_filename: s.source for s in statements if not s.from_kit}
         running, seconds = None, limits.STATEMENT_SECONDS
@@ -114,7 +133,7 @@ class Runner:
                     if self.spent > limits.SUBMISSION_SECONDS:
                         raise Stopped("timeout", "was not reached in the time allowed")
                 elif isinstance(errors := message.get("done"), dict):
-                    if not helpers:
+                    if not (self._saw_hidden or self._disclosed):
                         found = ((s, errors.get(str(i))) for i, s in enumerate(statements))
                         self.errors = {statement: error for statement, error in found if error}
                     return True

@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
 from types import CodeType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from autograder.sources import Definition
 from bellmark.judging.probe import Function
@@ -72,14 +74,16 @@ class Variant(Version):
 REFERENCE = Version("reference")
 
 
-@cache
-def function_of(version: Version, reference: Definition) -> Function:
+def compile_version(version: Version, reference: Definition) -> Function:
     """Compile a version, with the reference's helpers around it."""
-    namespace: dict[str, Function] = {}
+    namespace: dict[str, Any] = {"np": np}  # as in every notebook
     exec(_compiled(reference), namespace)
     if version is not REFERENCE:
         exec(compile(version.source(reference), f"<{version.id}>", "exec"), namespace)
     return namespace[reference.name]
+
+
+function_of = cache(compile_version)
 
 
 @cache

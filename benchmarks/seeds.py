@@ -14,7 +14,7 @@ os.environ.update(ONE_THREAD)
 
 from autograder.cases import Paper
 from autograder.homeworks import load_homework
-from autograder.in_process import mark_function
+from autograder.in_process import answer_function, mark_function
 from autograder.versions import REFERENCE, Mistake
 from bellmark.judging.probe import repeatable_entropy
 
@@ -22,13 +22,13 @@ from bellmark.judging.probe import repeatable_entropy
 def outcomes(task: tuple[str, str, str]) -> list[tuple[str, str, float]]:
     name, pattern, seed = task
     repeatable_entropy()
-    found = []
-    for question in load_homework(name).questions:
+    homework, found = load_homework(name), []
+    for question in homework.questions:
         paper = Paper(question, seed)
         for version in (REFERENCE, *question.variants, *question.mistakes):
             if pattern not in (label := f"{question.id} {version.id}"):
                 continue
-            result = mark_function(paper, question.function(version))
+            result = mark_function(paper, answer_function(homework, question, version))
             if not isinstance(version, Mistake):
                 verdict = "ok" if result.status == "correct" else "RIGHT ANSWER LOST POINTS"
             elif result.status == "correct":

@@ -42,6 +42,7 @@ def policy_iteration(model: Model, gamma: float) -> Array:
     P, R, terminal = model
     n_states, n_actions = R.shape
     policy = np.full((n_states, n_actions), 1 / n_actions)
+    previous = np.full(n_states, np.inf)
     while True:
         acting = policy * ~terminal[:, None]
         P_policy = np.einsum("sa,sat->st", acting, P)
@@ -49,8 +50,9 @@ def policy_iteration(model: Model, gamma: float) -> Array:
         Q = (R + gamma * P @ V) * ~terminal[:, None]
         policy = greedy_policy(Q)
         # Values, not policies, are compared: rounding can swap two equally good actions for ever.
-        if np.allclose(Q.max(axis=1), V, rtol=1e-10, atol=1e-10):
+        if np.abs(V - previous).max() < 1e-8:
             return Q
+        previous = V
 
 
 def epsilon_greedy_probs(q: Array, epsilon: float) -> Array:

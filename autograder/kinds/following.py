@@ -14,9 +14,8 @@ import numpy as np
 
 from autograder.cases import Case
 from autograder.kinds.choices import Chooser
-from autograder.versions import Version
 from bellmark.judging.compare import as_numbers, differences, error_type
-from bellmark.judging.probe import Observation, probe
+from bellmark.judging.probe import Function, Observation, probe
 from bellmark.judging.recording import ScriptedEnv
 from bellmark.types import Array
 
@@ -95,10 +94,8 @@ class Following:
         choices: Draws with which the version does just what was seen. None if there are none.
     """
 
-    def __init__(
-        self, case: Case, version: Version, seen: Observation, traces: bool = False
-    ) -> None:
-        self.case, self.version, self.seen = case, version, seen
+    def __init__(self, case: Case, loop: Function, seen: Observation, traces: bool = False) -> None:
+        self.case, self.loop, self.seen = case, loop, seen
         self.script, self.record = case.arguments["env"], seen.get("actions", [])
         if "rooms" not in case.memo:
             case.memo["rooms"] = Rooms(self.script["n_states"], self.script["steps"], traces)
@@ -141,7 +138,7 @@ class Following:
 
     def _run(self, shifts: dict[int, int]) -> tuple[list[Choice], set[int] | None]:
         follower = _Follower(self.script, self.record, shifts)
-        own = probe(self.case.function(self.version), self.case.call, env=follower, rng=follower)
+        own = probe(self.loop, self.case.call, env=follower, rng=follower)
         return follower.choices, _wrong_rooms(self.case, self.rooms, self.seen, own)
 
     def _hidden(self, choices: list[Choice]) -> dict[int, list[int]]:

@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from autograder.cases import Case, Trial
 from autograder.errors import GraderFault
@@ -9,13 +12,15 @@ from autograder.kinds.base import Kind
 from autograder.kinds.choices import every_run
 from autograder.kinds.fairness import doubt_of_choices
 from autograder.kinds.following import Following
-from autograder.versions import REFERENCE, Mistake, Version
+from autograder.sources import Definition
+from autograder.versions import REFERENCE, Mistake, Version, compile_version
 from bellmark.judging import chance, probe, recording
 
 SUSPICIOUS = 4.5
 LARGER = 5
 """A suspicious run decides nothing: a fresh case this many times as long is played, and decides."""
 PUBLIC_RUNS = 150
+MAX_REMEMBERED = 20_000
 
 
 class Replay(Kind):
@@ -26,11 +31,15 @@ class Replay(Kind):
 
     Args:
         traces: Whether a step also updates the entries of its episode's earlier steps.
+        remember: Helpers of the reference whose results the judge may keep, as a speed-up. They
+            must depend only on their arguments, which are arrays and numbers.
     """
 
-    def __init__(self, traces: bool = False) -> None:
+    def __init__(self, traces: bool = False, remember: Sequence[probe.Function] = ()) -> None:
         super().__init__(recording.play)
         self.traces = traces
+        self._remembered = {helper.__name__: _remembering(helper) for helper in remember}
+        self._loops: dict[tuple[Version, Definition], probe.Function] = {}
 
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         if version is REFERENCE:
@@ -76,8 +85,27 @@ class Replay(Kind):
 
     def _following(self, trial: Trial, version: Version) -> Following:
         if version not in trial.memo:
-            trial.memo[version] = Following(trial.case, version, trial.observation, self.traces)
+            key = (version, trial.case.question.definition)
+            if key not in self._loops:
+                self._loops[key] = compile_version(*key)
+                self._loops[key].__globals__.update(self._remembered)
+            loop = self._loops[key]
+            trial.memo[version] = Following(trial.case, loop, trial.observation, self.traces)
         return trial.memo[version]
+
+
+def _remembering(helper: probe.Function) -> probe.Function:
+    known: dict[tuple[Any, ...], Any] = {}
+
+    def remembered(*arguments: Any) -> Any:
+        key = tuple([(x.shape, x.tobytes()) if type(x) is np.ndarray else x for x in arguments])
+        if (result := known.get(key)) is None:
+            if len(known) == MAX_REMEMBERED:
+                known.clear()
+            result = known[key] = helper(*arguments)
+        return result
+
+    return remembered
 
 
 def _require_sound(case: Case, traces: bool) -> None:
@@ -85,7 +113,7 @@ def _require_sound(case: Case, traces: bool) -> None:
     if "sound" not in case.memo:
         own = probe.probe(case.function(REFERENCE), case.call)
         cause = own.get("error") or own["stopped"]
-        if not cause and Following(case, REFERENCE, own, traces).choices is None:
+        if not cause and Following(case, case.function(REFERENCE), own, traces).choices is None:
             cause = (
                 "its draws cannot be found. Draw only through `rng`, let few episodes share a "
                 "state, and use Replay(traces=True) if a step updates earlier steps' entries."

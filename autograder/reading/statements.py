@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import dis
+import marshal
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
@@ -32,6 +33,10 @@ class Statement:
             isinstance(node, _DEFINITIONS) and not node.decorator_list
         )
         """Whether running it does nothing but bind names."""
+
+    @cached_property
+    def marshalled(self) -> bytes:
+        return marshal.dumps(self.code)
 
     @cached_property
     def _codes(self) -> list[CodeType]:

@@ -30,8 +30,7 @@ class Step(NamedTuple):
 class Worker:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
-        main = sys.modules["__main__"] = ModuleType("__main__")
-        self.namespace = vars(main)
+        self.namespace: dict[str, Any] = {}
 
     def serve(self) -> None:
         """Answer requests, each a method's name and its arguments, until the judge hangs up."""
@@ -56,7 +55,9 @@ class Worker:
         helpers: dict[str, bytes],
         sources: dict[str, str],
     ) -> dict[str, Any]:
-        """Run the statements, and return the error of each that failed, by its position."""
+        """Run the statements afresh, and return the error of each that failed, by its position."""
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(main)
         for name, source in sources.items():
             linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
         pinned = {name: _define(name, code) for name, code in helpers.items()}

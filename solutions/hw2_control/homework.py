@@ -37,6 +37,7 @@ NEGATIVE = "Very negative values are handled"
 TERMINAL = "A terminal state has no value"
 TRUNCATED = "A truncated step ends the episode, but still bootstraps"
 VALUE, CHOICES, CHANGED = ["value"], ["choices"], ["changed"]
+REPLAY = Replay(remember=[policies.epsilon_greedy_probs])
 
 POLICIES = [
     Question(
@@ -168,7 +169,7 @@ def _loop(
             ),
             Criterion(TIES, 1, runs.tied_episodes, public=runs.public_ties),
         ],
-        kind=Replay(),
+        kind=REPLAY,
         mistakes=mistakes,
         variants=variants,
     )
@@ -210,7 +211,7 @@ LOOPS = [
             Criterion("γ may be 0 or 1", 0.5, runs.extreme_discounts, parts=VALUE),
             Criterion(TIES, 0.5, runs.tied_episodes, public=runs.public_ties),
         ],
-        kind=Replay(),
+        kind=REPLAY,
         mistakes=wrong_monte_carlo.CONTROL,
         variants=other_loops.MONTE_CARLO,
     ),

@@ -6,7 +6,7 @@ from autograder.reading.notebooks import Cell
 
 STOPPING = {
     "hang": "while True:\n    pass",
-    "hang that swallows errors": "while True:\n    try:\n        while True: pass\n    except: pass",
+    "hang in a try": "while True:\n    try:\n        while True: pass\n    except: pass",
     "hang in C": "sum(range(10**13))",
     "sleep": "import time; time.sleep(10**6)",
     "crash": "import ctypes; ctypes.string_at(0)",
@@ -105,7 +105,7 @@ def test_syntax_error_costs_one_function_of_its_cell(grade, notebook):
         "    from math import sqrt",
         "from math import *",
         "x = = 1\nfrom math import sqrt\nprint('unclosed",
-        "def broken(:\n    pass\n@staticmethod\ndef sqrt(x):\n    '''One\ntwo\n'''\n    return x**0.5",
+        "def bad(:\n  pass\n@staticmethod\ndef sqrt(x):\n  '''One\ntwo\n'''\n  return x**0.5",
     ],
 )
 def test_needed_import_survives_its_neighbours(grade, notebook, cell):

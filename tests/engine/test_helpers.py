@@ -48,7 +48,9 @@ def test_caller_that_relies_on_its_helpers_fault(grade, notebook):
 
 WRAPPERS = {
     "epsilon_greedy": "return rng.choice(len(q), p=epsilon_greedy_probs(q, epsilon))",
-    "q_learning_update": "return expected_sarsa_update(Q, s, a, r, s_next, terminated, alpha, gamma, 0)",
+    "q_learning_update": (
+        "return expected_sarsa_update(Q, s, a, r, s_next, terminated, alpha, gamma, 0)"
+    ),
     "sarsa": "return q_learning(env, Q, n_episodes, alpha, gamma, epsilon, rng)",
 }
 
@@ -95,6 +97,19 @@ def {name}(*args): return loads({known!r}.get(dumps(list(args)), "0"))"""
     cells.edit(name, lambda _: memory)
     assert grader.exam.check_publicly(cells, grader.slots[0], [question])[0].status == "passed"
     assert grade(cells).result.score == 0
+
+
+def test_no_worker_that_holds_a_reference_judges_that_question(grade, notebook):
+    """The loop is given the reference's sampler, and with it the probabilities that it calls."""
+    fish = """
+    import gc
+    for thing in gc.get_objects():
+        if getattr(thing, "__name__", "") == "epsilon_greedy_probs" and callable(thing):
+            if thing.__code__.co_filename == "<helper>":
+                return thing(q, epsilon)
+    return glie_epsilon(mc_control, 0)"""
+    cells = notebook(["mc_control"]).body("epsilon_greedy_probs", fish)
+    assert grade(cells).full == {"mc_control"}
 
 
 def test_no_text_from_a_fork_with_secrets_reaches_the_result(grade, notebook):

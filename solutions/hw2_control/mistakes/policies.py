@@ -190,7 +190,7 @@ POLICY_ITERATION = [
     Mistake(
         "PI2",
         "These are the values of the uniform policy. Is the improved policy ever evaluated?",
-        edits={"if np.allclose(": "if True or np.allclose("},
+        edits={"< 1e-8": "> -1"},
     ),
     Mistake(
         "PI3",
