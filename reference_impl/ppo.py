@@ -14,7 +14,7 @@ def importance_weighted_loss(
         ρ_i = π(a_i | s_i) / π_old(a_i | s_i)
         L   = −(1/B) Σ_i ρ_i A_i
 
-    Nothing is clipped or normalised.
+    Nothing is clipped or normalised. Only the gradient is graded.
 
     Args:
         log_probs: log π(a_i | s_i), shape (B,). The gradient flows through these.
@@ -142,8 +142,8 @@ def ppo_update(
     Args:
         actor: Maps states (B, n_features) to the logits of π, shape (B, n_actions).
         critic: Maps states to V(s), shape (B,). It shares no parameter with the actor.
-        actor_optimizer, critic_optimizer: One for each network. The parameters may still carry
-            gradients from an earlier call.
+        actor_optimizer, critic_optimizer: One for each network. Each step uses its own epoch's
+            gradient alone, in this call and in the next.
         rollout: B steps in the order of time: `states`, `actions` (integers, shape (B,)),
             `rewards`, `next_states`, and the bool flags `terminated` and `truncated`.
         gamma, lam: The λ-returns' γ and λ.

@@ -1,6 +1,6 @@
 """Judging by the mean, for a function of tensors that draws one action for each row of a batch.
 
-The harness repeats each row as often as the case's argument `copies` says, and reports means over
+The harness repeats each row as often as the case's argument `_copies` says, and reports means over
 the copies. Any way of drawing then passes, and so do several draws for a row or none at all.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
-from autograder.cases import Case
+from autograder.cases import Case, Trial
 from autograder.kinds.value import Value
 from autograder.versions import Version
 from bellmark.judging import probe
@@ -42,7 +42,7 @@ class Average(Value):
     def expected(self, case: Case, version: Version) -> probe.Observation:
         if version not in case.memo:
             centre = _run(case, version, _evenly)
-            if version not in case.question.right_versions and max(case.arguments["copies"]) == 1:
+            if version not in case.question.right_versions and max(case.arguments["_copies"]) == 1:
                 centre = _steady_parts(case, version, centre)
             case.memo[version] = centre
         return case.memo[version]
@@ -55,13 +55,13 @@ class Average(Value):
                 if isinstance(value, np.ndarray):
                     widths.append(np.ptp([run[part] for run in runs], axis=0).max())
                     sizes.append(np.abs(self.expected(case, version)[part]).max())
-        n, size = max(case.arguments["copies"]), float(max(sizes))
+        n, size = max(case.arguments["_copies"]), float(max(sizes))
         # The second term is for `_evenly`, whose shares are whole numbers of rows.
         allowance = max(widths) * (math.sqrt(DOUBT / (2 * n)) + 1 / n) + ROUNDING * size
         return Tolerance(float(allowance) / size, size)
 
-    def behaviour(self, trial: Any) -> Any:
-        return super().behaviour(trial) if max(trial.case.arguments["copies"]) == 1 else None
+    def behaviour(self, trial: Trial) -> Any:
+        return super().behaviour(trial) if max(trial.case.arguments["_copies"]) == 1 else None
 
 
 class _Drawing(TorchFunctionMode):
@@ -109,7 +109,13 @@ def _extreme_runs(case: Case, version: Version) -> list[probe.Observation]:
 def _steady_parts(case: Case, version: Version, centre: probe.Observation) -> probe.Observation:
     """Leave out what a mistake makes random where a right answer has no noise to allow for."""
     rng = np.random.RandomState(case.seed % 2**32)
-    for _ in range(4):
-        run = _run(case, version, lambda p: _at_quantiles(p, rng.random_sample(len(p))))
+
+    def at_random(probabilities: Array) -> Array:
+        return _at_quantiles(probabilities, rng.random_sample(len(probabilities)))
+
+    for run in [
+        *_extreme_runs(case, version),
+        *(_run(case, version, at_random) for _ in range(20)),
+    ]:
         centre = {k: v for k, v in centre.items() if close(run.get(k), v, case.tolerance)}
     return centre

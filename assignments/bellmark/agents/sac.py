@@ -2,8 +2,9 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import gymnasium
@@ -12,7 +13,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from bellmark.agents.archive import OffPolicyAgent, descend
-from bellmark.deep import mlp, scalar_mlp
+from bellmark.deep import mlp
 
 Sampler = Callable[[Tensor, Tensor, Tensor, float], tuple[Tensor, Tensor]]
 
@@ -42,19 +43,34 @@ class SquashedPolicy(nn.Module):
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
         mean, log_std = self.net(states).chunk(2, dim=-1)
-        return self.sample(mean, log_std.clamp(-10, 2), torch.randn_like(mean), self.max_action)
+        noise = torch.randn_like(mean)
+        actions, log_probs = self.sample(mean, log_std.clamp(-10, 2), noise, self.max_action)
+        return actions.float(), log_probs.float()  # the sampler may work in double precision
 
 
 class TwinCritics(nn.Module):
-    """Maps states and actions to the pair (Q₁, Q₂)."""
+    """Maps states and actions to the pair (Q₁, Q₂).
 
-    def __init__(self, first: nn.Module, second: nn.Module) -> None:
+    The two ReLU networks share nothing, but their weights are stacked: at this size an operation
+    costs more to start than to do, and one then serves both.
+    """
+
+    def __init__(self, sizes: Sequence[int]) -> None:
         super().__init__()
-        self.first, self.second = first, second
+        shapes = list(pairwise([*sizes, 1]))
+        self.weights = [_as_in_linear(n_in, (2, n_in, n_out)) for n_in, n_out in shapes]
+        self.biases = [_as_in_linear(n_in, (2, 1, n_out)) for n_in, n_out in shapes]
+        self.registered = nn.ParameterList(self.weights + self.biases)
 
-    def forward(self, states: Tensor, actions: Tensor) -> tuple[Tensor, Tensor]:
-        inputs = torch.cat([states, actions], dim=-1)
-        return self.first(inputs), self.second(inputs)
+    def forward(self, states: Tensor, actions: Tensor) -> tuple[Tensor, ...]:
+        x = torch.cat([states, actions], dim=-1).expand(2, -1, -1)
+        for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            x = torch.baddbmm(bias, x.relu() if layer else x, weight)
+        return x.squeeze(-1).unbind()
+
+
+def _as_in_linear(n_in: int, shape: tuple[int, ...]) -> nn.Parameter:
+    return nn.Parameter(torch.empty(shape).uniform_(-(n_in**-0.5), n_in**-0.5))
 
 
 class SAC(OffPolicyAgent):
@@ -82,16 +98,15 @@ class SAC(OffPolicyAgent):
         (n_features,), (n_dimensions,) = env.observation_space.shape, env.action_space.shape
         net = mlp([n_features, *settings.hidden, 2 * n_dimensions], nn.ReLU)
         self.policy = SquashedPolicy(net, sample, float(env.action_space.high[0]))
-        sizes = [n_features + n_dimensions, *settings.hidden]
-        self.critics = TwinCritics(scalar_mlp(sizes, nn.ReLU), scalar_mlp(sizes, nn.ReLU))
+        self.critics = TwinCritics([n_features + n_dimensions, *settings.hidden])
         self.target_critics = copy.deepcopy(self.critics).requires_grad_(False)
         self.log_alpha = torch.tensor(math.log(settings.initial_alpha), requires_grad=True)
         self.target_entropy = -float(n_dimensions)
 
         self._copies = list(self.target_critics.parameters()), list(self.critics.parameters())
-        self.policy_optimizer, self.critic_optimizer, self.alpha_optimizer = (
+        self.policy_optimizer, self.critic_optimizer = (
             torch.optim.Adam(parameters, settings.learning_rate, fused=True)
-            for parameters in (net.parameters(), self.critics.parameters(), [self.log_alpha])
+            for parameters in ([*net.parameters(), self.log_alpha], self.critics.parameters())
         )
         self.alphas: list[float] = []
         self.entropies: list[float] = []
@@ -102,18 +117,18 @@ class SAC(OffPolicyAgent):
             archive.wander(settings.warm_up)
         batch, alpha = archive.batch(settings.batch_size), math.exp(self.log_alpha.item())
 
+        # One pass through the policy serves both the next step and the temperature.
+        with torch.no_grad():
+            here = torch.from_numpy(archive.state[None])
+            actions, log_probs = policy(torch.cat([here, batch.states]))
+        archive.step(actions[0].numpy())
+
         loss = self.critic_loss(policy, critics, self.target_critics, batch, settings.gamma, alpha)
         descend(self.critic_optimizer, loss)
-        descend(self.policy_optimizer, self.actor_loss(policy, critics, batch, alpha))
+        loss = self.actor_loss(policy, critics, batch, alpha)
+        loss = loss + self.temperature_loss(self.log_alpha, log_probs[1:], self.target_entropy)
+        descend(self.policy_optimizer, loss)
         get_ema_multi_avg_fn(1 - settings.tau)(*self._copies, None)
 
-        # One pass through the policy serves both the temperature and the next step.
-        with torch.no_grad():
-            actions, log_probs = policy(
-                torch.cat([batch.states, torch.tensor(archive.state[None])])
-            )
-        loss = self.temperature_loss(self.log_alpha, log_probs[:-1], self.target_entropy)
-        descend(self.alpha_optimizer, loss)
-        archive.step(actions[-1].numpy())
         self.alphas.append(alpha)
         self.entropies.append(-log_probs.mean().item())

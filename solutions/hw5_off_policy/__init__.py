@@ -1,0 +1,1 @@
+"""Homework 5: off-policy actor-critic, PPO and SAC."""

@@ -1,0 +1,1 @@
+"""The inputs of homework 5's questions, built so that each mistake shows."""

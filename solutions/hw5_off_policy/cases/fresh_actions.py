@@ -1,0 +1,91 @@
+"""Cases for the two functions that draw actions. See `bellmark.fresh_actions` for their form.
+
+Most are built so that the draw cannot matter, and are judged to rounding error. The rest repeat
+one row, and are judged by its mean.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from bellmark import Array
+from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
+
+COPIES = 2500
+"""Enough to show a probability that is off by 0.1, and few enough for a loop over the rows."""
+
+
+def _case(
+    rng: RandomState, logits: Array, Q: Array, copies: list[int], terminated: Array | None = None
+) -> dict[str, Any]:
+    """Row i leads from state i to the next one, by the action that the policy likes least."""
+    states = np.arange(len(copies))
+    return {
+        "actor": logits.round(3),
+        "critic": Q.round(3),
+        "batch": {
+            "states": states,
+            "actions": logits.argmin(axis=1)[states],
+            "rewards": signed(rng, len(states), 0.5, 2),
+            "next_states": (states + 1) % len(logits),
+            "terminated": flags(len(states)) if terminated is None else terminated,
+        },
+        "_copies": copies,
+    }
+
+
+def _sure(rng: RandomState, size: int, n_actions: int, terminated: Array) -> dict[str, Any]:
+    """The policy is certain, of an action that is neither the best nor the last state's."""
+    n_states = size + 1
+    chosen = (np.arange(n_states) + rng.randint(n_actions)) % n_actions
+    logits = np.where(np.eye(n_actions, dtype=bool)[chosen], 30.0, -30.0)
+    logits[range(n_states), (chosen - 1) % n_actions] -= 1
+    ranks = (np.arange(n_actions) - chosen[:, None]) % n_actions
+    Q = rng.uniform(2, 3, logits.shape) + 2 * ranks
+    Q -= rng.choice([0, 15], (n_states, 1))
+    return _case(rng, logits, Q, [1] * size, terminated) | {"gamma": rate(rng)}
+
+
+def sure_policies(rng: RandomState) -> Drawn:
+    for size, n_actions in ((2, 3), (rng.randint(6, 9), rng.randint(4, 6)), (1, 2)):
+        yield _sure(rng, size, n_actions, flags(size))
+
+
+def sure_policies_with_endings(rng: RandomState) -> Drawn:
+    yield _sure(rng, 4, 3, flags(4, 1, 2))
+    yield _sure(rng, 2, 4, flags(2, 0, 1))
+
+
+def _unsure_logits(rng: RandomState, chances: list[float]) -> Array:
+    """Positive logits, so that taking them for probabilities is wrong without being an error."""
+    return np.log(chances) + rng.uniform(5, 6)
+
+
+def unsure_next_actions(rng: RandomState) -> Drawn:
+    """One action is worth far more, so the mean target measures the chance of that one."""
+    for chances, good in (([0.12, 0.7, 0.18], 1), ([0.04, 0.55, 0.04, 0.37], 3)):
+        logits = _unsure_logits(rng, chances)
+        Q = rng.uniform(12, 12.2, (3, len(chances))) - 8 * (np.arange(len(chances)) != good)
+        # The first row leads to a state with another policy, where the draw cannot matter.
+        Q[1] = Q[1, 0]
+        tables = np.array([logits[::-1], 60.0 * (np.arange(len(logits)) == 0), logits]), Q
+        yield _case(rng, *tables, [1, COPIES]) | {"gamma": rate(rng)}
+
+
+def draws_that_cannot_matter(rng: RandomState) -> Drawn:
+    """Either action of a fair coin gives one gradient if Q = (c, −c); if Q = 0, any policy does."""
+    for size in (3, rng.randint(6, 9)):
+        logits = np.repeat(signed(rng, (size, 1), 0.5, 2), 2, axis=1)
+        Q = (np.arange(size) + rng.uniform(1, 1.5, size))[:, None] * np.array([1, -1])
+        Q[::2] *= -1
+        logits[-1, 0], Q[-1] = logits[-1, 0] + 1.5, 0
+        yield _case(rng, logits, Q, [1] * size, flags(size, 1))
+
+
+def unsure_actions(rng: RandomState) -> Drawn:
+    """V is not 0, or a score that lacks the softmax's other terms would be right on average."""
+    for chances, values in (([0.2, 0.8], [3, 0.2]), ([0.55, 0.05, 0.4], [3, 0.5, -1])):
+        logits = _unsure_logits(rng, chances)
+        Q = np.array([np.zeros(len(values)), values]) * rng.uniform(3, 5)
+        yield _case(rng, np.array([np.roll(logits, 1), logits]), Q, [1, COPIES])

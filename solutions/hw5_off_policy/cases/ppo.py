@@ -1,0 +1,166 @@
+"""Cases for the surrogate losses, the KL penalty, λ-returns and PPO's update."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.random import RandomState
+
+from bellmark import Array
+from bellmark.gradients import Live, network, rollout, sgd, tensor
+from reference_impl.ppo import ppo_update
+from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
+
+BELOW, INSIDE, ABOVE = range(3)
+"""Where a ratio lies, in relation to the band."""
+
+
+def _weighted(rng: RandomState, ratios: Array, advantages: Array) -> dict[str, Any]:
+    old = -rng.uniform(1.5, 4, len(ratios))
+    return {
+        "log_probs": tensor((old + np.log(ratios)).round(4), grad=True),
+        "old_log_probs": tensor(old.round(4)),
+        "advantages": tensor(advantages),
+    }
+
+
+def old_actions(rng: RandomState) -> Drawn:
+    for size, scale in ((3, 1), (rng.randint(5, 12), 20), (1, 1)):
+        ratios = np.exp(signed(rng, size, 0.4, 1.4))
+        yield _weighted(rng, ratios, scale * np.resize([1, -1, 1], size) * rng.uniform(1, 2, size))
+
+
+def _clipped(rng: RandomState, rows: list[tuple[int, int]]) -> Drawn:
+    """Each row is a ratio's place and its advantage's sign. No ratio is on an edge."""
+    places, signs = np.array(rows).T
+    for clip, copies in ((rng.uniform(0.08, 0.14), 1), (rng.uniform(0.28, 0.4), 2)):
+        clip, size = round(clip, 2), copies * len(rows)
+        # The first copy is just outside or inside an edge, to show a band that is slightly off.
+        gaps = np.where(np.arange(size) < len(rows), 0.02, rng.uniform(0.3, 0.8, size)) * clip
+        sides = np.resize([1, 1, -1, -1], size)
+        choices = [1 - clip - gaps, 1 + sides * (clip - gaps), 1 + clip + gaps]
+        ratios = np.choose(np.tile(places, copies), choices)
+        advantages = (np.tile(signs, copies) * rng.uniform(0.5, 3, size)).round(3)
+        yield _weighted(rng, ratios, advantages) | {"clip": clip}
+
+
+def good_actions_pushed_far(rng: RandomState) -> Drawn:
+    return _clipped(rng, [(INSIDE, 1), (INSIDE, -1), (INSIDE, 1), (ABOVE, 1)])
+
+
+def bad_actions_pushed_far(rng: RandomState) -> Drawn:
+    return _clipped(rng, [(BELOW, -1), (INSIDE, 1), (INSIDE, -1)])
+
+
+def actions_pushed_the_wrong_way(rng: RandomState) -> Drawn:
+    yield from _clipped(rng, [(BELOW, 1), (ABOVE, -1), (INSIDE, -1), (ABOVE, 1)])
+    yield _weighted(rng, np.array([0.05, 4.2]), np.array([1.5, -0.5])) | {"clip": 0.2}
+
+
+def _policies(rng: RandomState, shape: tuple[int, int], offset: float) -> dict[str, Any]:
+    # Eighths stay exact in single precision when 1000 is added to them.
+    old, change = rng.randint(-10, 11, shape) / 8, rng.randint(-3, 4, shape) / 8
+    old[:, 0] += 2.5
+    change[:, 0] -= 3
+    shifts = offset * np.resize([1, -1], (shape[0], 1))
+    return {"logits": tensor(old + change + shifts, True), "old_logits": tensor(old - shifts)}
+
+
+def moved_policies(rng: RandomState) -> Drawn:
+    for shape in ((2, 3), (rng.randint(6, 10), rng.randint(4, 6)), (1, 2)):
+        yield _policies(rng, shape, 0)
+
+
+def large_logits(rng: RandomState) -> Drawn:
+    yield _policies(rng, (2, 3), 1000)
+
+
+def _steps(rng: RandomState, terminated: Array, truncated: Array) -> dict[str, Any]:
+    size = len(terminated)
+    return {
+        "rewards": tensor(signed(rng, size, 0.5, 2)),
+        "next_values": tensor(signed(rng, size, 3, 6)),
+        "terminated": tensor(terminated),
+        "truncated": tensor(truncated),
+        "gamma": rate(rng),
+        "lam": rate(rng),
+    }
+
+
+def one_cut_episode(rng: RandomState) -> Drawn:
+    for size in (3, rng.randint(6, 12), 1):
+        yield _steps(rng, flags(size), flags(size, size - 1))
+    for extreme in ({"lam": 0.0}, {"lam": 1.0, "gamma": 1.0}, {"gamma": 0.0}):
+        yield _steps(rng, flags(3), flags(3, 2)) | extreme
+
+
+def terminations(rng: RandomState) -> Drawn:
+    yield _steps(rng, flags(4, 1, 3), flags(4))
+    yield _steps(rng, flags(8, 0, 3, 4, 7), flags(8, 3, 7))
+
+
+def truncations(rng: RandomState) -> Drawn:
+    yield _steps(rng, flags(4), flags(4, 1, 3))
+    yield _steps(rng, flags(7), flags(7, 0, 3, 4, 6))
+
+
+def unfinished(rng: RandomState) -> Drawn:
+    for size in (3, 1):
+        yield _steps(rng, flags(size), flags(size))
+
+
+def _update(rng: RandomState, n_epochs: int, endings: bool = False) -> dict[str, Any]:
+    size, n_features, n_actions = rng.randint(7, 10), rng.randint(2, 5), rng.randint(3, 5)
+    terminated, truncated = (flags(size, 1), flags(size, 4)) if endings else (flags(size),) * 2
+    path = rng.normal(size=(size + 1, n_features)).round(2)
+    elsewhere = rng.normal(size=(size, n_features)).round(2)
+    return {
+        "actor": network(rng, [n_features, n_actions]),
+        "critic": network(rng, [n_features], scalar=True),
+        "actor_optimizer": sgd("actor", round(rng.uniform(0.08, 0.12), 3)),
+        "critic_optimizer": sgd("critic", round(rng.uniform(0.15, 0.2), 3)),
+        "rollout": rollout(
+            states=path[:-1],
+            actions=rng.permutation(np.arange(size) % n_actions),
+            rewards=signed(rng, size, 1, 3),
+            next_states=np.where((terminated | truncated)[:, None], elsewhere, path[1:]),
+            terminated=terminated,
+            truncated=truncated,
+        ),
+        "gamma": rate(rng),
+        "lam": rate(rng),
+        "clip": round(rng.uniform(0.08, 0.15), 2),
+        "n_epochs": n_epochs,
+    }
+
+
+def _clipping_matters(case: dict[str, Any]) -> bool:
+    """Say whether some ratios leave the band and some stay, with none ever close to an edge."""
+    live = Live(case)
+    outputs = []
+    live.args["actor"].register_forward_hook(lambda _net, _states, logits: outputs.append(logits))
+    live.call(ppo_update)
+    actions = case["rollout"]["actions"]
+    taken = torch.stack(outputs).softmax(-1).numpy(force=True)[:, range(len(actions)), actions]
+    beyond = np.abs(taken / taken[0] - 1) - case["clip"]
+    return bool(np.abs(beyond).min() > 1e-3 and 0.4 < (beyond[-1] > 0).mean() < 0.9)
+
+
+def one_epoch(rng: RandomState) -> Drawn:
+    for _ in range(2):
+        yield _update(rng, 1)
+
+
+def one_epoch_with_endings(rng: RandomState) -> Drawn:
+    yield _update(rng, 1, endings=True)
+
+
+def one_call_after_another(rng: RandomState) -> Drawn:
+    yield _update(rng, 1) | {"_twice": True}
+
+
+def several_epochs(rng: RandomState) -> Drawn:
+    for n_epochs in (3, 4):
+        while not _clipping_matters(case := _update(rng, n_epochs)):
+            pass
+        yield case

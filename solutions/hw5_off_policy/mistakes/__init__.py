@@ -1,0 +1,1 @@
+"""Homework 5's misconceptions, each as a change to the reference."""

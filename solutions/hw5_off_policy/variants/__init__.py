@@ -1,0 +1,1 @@
+"""Other right answers to homework 5, which must get full marks."""
