@@ -49,6 +49,7 @@ def student_files(homework: Homework, policy: Policy | None = None) -> dict[str,
     return {
         f"{name}.ipynb": notebook_text(notebook_of(student_pieces(homework, policy))).encode(),
         f"test_{name}.py": tests.encode(),
+        "pytest.ini": b"[pytest]\npythonpath = .\n",
         "requirements.txt": "\n".join([*needs, ""]).encode() + own_requirements(homework),
         f"bellmark/{name}{CASES_SUFFIX}": _public_cases(homework, policy).encode(),
         **library_files(),

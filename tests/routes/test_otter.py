@@ -1,0 +1,38 @@
+import json
+import shutil
+
+import nbformat
+from nbclient import NotebookClient
+
+from autograder.handout.cells import solutions
+
+FILE = "hw2_control.ipynb"
+
+
+def test_check_and_export_then_grade_the_zip(tools, built, hw2, tmp_path):
+    build = built("hw2", "otter")
+    folder = shutil.copytree(build / "student", tmp_path / "student")
+    answers = {"greedy_policy": solutions(hw2)["greedy_policy"], "maximisation_bias": "Mine."}
+    notebook = nbformat.read(tools.fill(folder / FILE, folder / FILE, answers), 4)
+    NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    shown = {cell.id: json.dumps(cell.get("outputs")) for cell in notebook.cells}
+    assert "All test cases passed" in shown["check-greedy_policy"]
+    assert "sarsa is not written yet" in shown["check-sarsa"]
+
+    (export,) = folder.glob("*.zip")
+    scores = tools.scores(tools.otter(build, export))
+    tools.run("bellmark", "grade", "hw2", export, "-o", tmp_path / "out")
+    (result,) = [json.loads(path.read_bytes()) for path in tmp_path.glob("out/*/*/results.json")]
+    assert scores == {question["id"]: question["score"] for question in result["questions"]}
+    assert sum(scores.values()) == 4
+    assert result["written"] == {"cliff_routes": "", "maximisation_bias": "Mine."}
+
+
+def test_accidents_cost_nothing_and_the_course_file_applies(tools, hw2, course_file, tmp_path):
+    build = tools.build("hw2", "otter", tmp_path / "build", "--course", course_file)
+    trace = tmp_path / "written by a student"
+    accidents = ["import os; os.chdir('/')", f"open('{trace}', 'w')", "exit()", "while True: pass"]
+    answers = {"greedy_policy": solutions(hw2)["greedy_policy"]}
+    upload = tools.fill(build / "student" / FILE, tmp_path / "ada" / FILE, answers, accidents)
+    assert sum(tools.scores(tools.otter(build, upload)).values()) == 10
+    assert not trace.exists()

@@ -1,0 +1,33 @@
+import re
+import shutil
+
+from autograder.handout.cells import solutions
+
+
+def test_a_student_runs_the_public_checks_in_the_built_folder(tools, built, hw2, tmp_path):
+    folder = shutil.copytree(built("hw2", "students"), tmp_path / "hw2")
+    question = hw2.by_id["q_learning_update"]
+    answers = {
+        "greedy_policy": "%%time\n" + solutions(hw2)["greedy_policy"],
+        "glie_epsilon": "!pip list\n" + solutions(hw2)["glie_epsilon"],
+        "sarsa": "def sarsa(",
+        question.id: question.mistakes[0].source(question.definition),
+    }
+    notebook = folder / "hw2_control.ipynb"
+    tools.fill(notebook, notebook, answers, ["input()", "exit()"])
+    said = tools.run("pytest", "-rp", cwd=folder, status=1).stdout
+
+    assert re.findall(r"PASSED .*\[(\w+)\]", said) == ["greedy_policy", "glie_epsilon"]
+    assert "q_learning_update does not pass yet" in said and "sarsa is not defined" in said
+
+
+def test_staff_pick_questions_with_k(tools, built, blank, hw2, tmp_path):
+    # Its helpers are blank, which must cost nothing even though they are not picked.
+    upload = tools.fill(blank, tmp_path / "ada.ipynb", {"sarsa": solutions(hw2)["sarsa"]})
+    scores = tools.hidden_pytest(built("hw2", "pytest"), upload, "-k", "sarsa and not update")
+    assert scores == {"sarsa": hw2.by_id["sarsa"].points}
+
+
+def test_a_missing_submission_is_a_usage_error(tools, built):
+    done = tools.run("pytest", built("hw2", "pytest"), status=4)
+    assert "--submission=FILE" in done.stdout
