@@ -20,7 +20,9 @@ def experiment() -> Iterator[None]:
         yield
     except NotImplementedError as error:
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        print(f"This experiment will run once you have written {frame.f_code.co_name}.")
+        owner = frame.f_locals.get("self")
+        name = frame.f_code.co_name if owner is None else type(owner).__name__
+        print(f"This experiment will run once you have written {name}.")
 
 
 def progress(items: Iterable[T], label: str) -> Iterable[T]:
