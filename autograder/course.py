@@ -40,6 +40,11 @@ class LatePolicy(NamedTuple):
     grace_minutes: float = 0.0
     max_days: float = math.inf
 
+    def after(self, days: float, due: datetime | None = None) -> "Lateness":
+        days = math.ceil(days)
+        share = 1.0 if days > self.max_days else days * self.percent_per_day / 100
+        return Lateness(days, min(share, 1.0), self.percent_of == "maximum", due)
+
 
 class Lateness(NamedTuple):
     days: int = 0
@@ -127,9 +132,8 @@ class Policy:
         if submitted.astimezone(timezone.utc) <= due.astimezone(timezone.utc) + grace:
             return Lateness(due=due)
         # Within one zone Python subtracts wall clocks, so the day that clocks change is one day.
-        days = max(1, math.ceil((submitted.astimezone(zone) - due.astimezone(zone) - grace) / _DAY))
-        share = 1.0 if days > self.late.max_days else days * self.late.percent_per_day / 100
-        return Lateness(days, min(share, 1.0), self.late.percent_of == "maximum", due)
+        overdue = submitted.astimezone(zone) - due.astimezone(zone) - grace
+        return self.late.after(max(1, overdue / _DAY), due)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.classwork import grade_class
+    from autograder.classwork.folder import STORE
+    from autograder.classwork.request import Request
+    from autograder.classwork.run import grade_class
+    from autograder.errors import InputError
     from autograder.homeworks import kit_folders, load_homework, uses_torch
     from autograder.synthetic import NOTICE, write_sample_class
 
@@ -19,7 +22,11 @@ def run(options: argparse.Namespace) -> int:
     homeworks = [load_homework(folder) for folder in kit_folders() if not uses_torch(folder)]
     homework = max(homeworks, key=lambda hw: sum(len(q.mistakes) for q in hw.questions))
     submissions = options.out / "submissions"
+    if (options.out / STORE).exists() and not any(submissions.glob("synthetic_*")):
+        raise InputError(f"{options.out} holds a real class's grades. Name another folder.")
     options.out.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_sample_class(homework, submissions, CLASS_SIZE)
     print(NOTICE)
-    return grade_class(homework.folder, [submissions], options.out, confined=None, notice=NOTICE)
+    return grade_class(
+        Request(homework.folder, [submissions], options.out, confined=None, notice=NOTICE)
+    )

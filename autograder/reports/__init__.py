@@ -1,1 +1,1 @@
-"""What grading leaves behind for people to read."""
+"""Everything that a run writes for people to read."""

@@ -1,0 +1,83 @@
+"""The output folder: private, locked while in use, and never left with half a file."""
+
+import contextlib
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Generic, TypeVar
+
+import filelock
+import msgspec
+
+from autograder.classwork.records import FORMAT
+from autograder.errors import InputError
+
+T = TypeVar("T")
+STORE = ".bellmark"
+LOCK_SECONDS = 2.0
+"""Long enough for the processes of a run that was just killed to go."""
+
+
+class _Versioned(msgspec.Struct, Generic[T]):
+    format: str
+    value: T
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.store = path / STORE
+        self.scratch = self.store / "scratch"
+
+    @classmethod
+    @contextlib.contextmanager
+    def opened(cls, path: Path, homework: str) -> Iterator["OutputFolder"]:
+        folder = cls(path.resolve())
+        folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.path.stat().st_mode & stat.S_ISVTX:
+            raise InputError(f"{path} is shared with other users. Name a folder inside it.")
+        folder.path.chmod(0o700)
+        (folder.store / "results").mkdir(parents=True, exist_ok=True)
+        try:
+            lock = filelock.FileLock(folder.store / "lock").acquire(timeout=LOCK_SECONDS)
+        except filelock.Timeout:
+            raise InputError(f"Another run is using {path}. Try again when it ends.") from None
+        with lock:
+            shutil.rmtree(folder.scratch, ignore_errors=True)
+            folder.scratch.mkdir()
+            owner = folder.store / "homework"
+            if owner.exists() and (other := owner.read_text(encoding="utf-8")) != homework:
+                raise InputError(f"{path} holds the grades of {other}. Give {homework} its own.")
+            folder.write(owner, homework)
+            yield folder
+
+    @contextlib.contextmanager
+    def replacing(self, name: str | Path) -> Iterator[IO[bytes]]:
+        """The file appears whole, or not at all."""
+        draft = self.scratch / "draft"
+        with open(draft, "wb") as stream:
+            yield stream
+        os.replace(draft, self.path / name)
+
+    def write(self, name: str | Path, content: str | bytes) -> None:
+        data = content.encode(errors="replace") if isinstance(content, str) else content
+        with contextlib.suppress(FileNotFoundError):
+            if (self.path / name).read_bytes() == data:
+                return
+        with self.replacing(name) as stream:
+            stream.write(data)
+
+    def keep(self, name: str, value: object) -> None:
+        with self.replacing(self.store / f"{name}.json") as stream:
+            stream.write(msgspec.json.encode(_Versioned(FORMAT, value)))
+
+    def kept(self, name: str, kind: type[T]) -> T | None:
+        """What is missing, damaged or in another format is simply worked out again."""
+        with contextlib.suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
+            data = (self.store / f"{name}.json").read_bytes()
+            stored = msgspec.json.decode(data, type=_Versioned[msgspec.Raw])
+            if stored.format == FORMAT:
+                return msgspec.json.decode(stored.value, type=kind)
+        return None

@@ -1,0 +1,71 @@
+"""What is kept between runs, so that a rerun needs neither the engine nor the homework."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from autograder.classwork.basis import Basis
+from autograder.results import FORMAT as RESULT_FORMAT
+from autograder.results import Result
+
+if TYPE_CHECKING:
+    from autograder.questions import Homework
+
+FORMAT = f"1.{RESULT_FORMAT}"
+
+
+class Outline(Struct):
+    """As much of a homework as the reports need."""
+
+    basis: Basis
+    name: str
+    title: str
+    points: dict[str, float]
+    written: dict[str, float]
+    headings: dict[str, str]
+
+    @classmethod
+    def of(cls, homework: "Homework", basis: Basis) -> "Outline":
+        return cls(
+            basis,
+            homework.name,
+            homework.title,
+            {question.id: question.points for question in homework.questions},
+            {question.id: question.points for question in homework.written},
+            {question.id: question.heading for question in homework.written},
+        )
+
+
+class Record(Struct):
+    """One file's result, in the homework's own points."""
+
+    basis: Basis
+    result: Result
+    code: list[tuple[int, str]]
+    """The code cells that differ from the handout, with their numbers."""
+
+
+class Entry(Struct, array_like=True):
+    """Where a student stood at the end of a run."""
+
+    file: str
+    score: float | None
+    total: float | None
+    scores: dict[str, float]
+    terms: dict[str, str]
+    """Whatever else the total depends on, by the name that a change in it is given."""
+    basis: Basis
+
+
+class Change(Struct):
+    when: str
+    id: str
+    score: tuple[float | None, float | None]
+    total: tuple[float | None, float | None]
+    why: str
+    questions: str
+
+
+class Ledger(Struct):
+    entries: dict[str, Entry] = {}
+    changes: list[Change] = []

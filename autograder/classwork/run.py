@@ -1,0 +1,209 @@
+"""One run of `bellmark grade`, from the download to the upload."""
+
+import contextlib
+import errno
+import importlib.util
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tqdm import tqdm
+
+from autograder.classwork import changes
+from autograder.classwork.engine import Engine
+from autograder.classwork.folder import STORE, OutputFolder
+from autograder.classwork.records import Ledger, Record
+from autograder.classwork.request import Request
+from autograder.classwork.standing import Standing, absent, lateness_of, settle
+from autograder.course import Course, load_course, person_key
+from autograder.errors import InputError
+from autograder.intake.choosing import Choice, choose
+from autograder.intake.downloads import Intake
+from autograder.intake.matching import enrol
+from autograder.intake.submissions import Student, Submission
+from autograder.reports.publisher import Publisher
+from autograder.results import Result
+from autograder.seeds import PUBLIC_SEED, kept_seed
+from autograder.sheets.gradebooks import read_gradebook
+from autograder.sheets.marks import Mark, by_owner, read_marks
+from autograder.sheets.rosters import people_in, read_roster
+
+if TYPE_CHECKING:
+    from autograder.batch import Grader
+
+
+def grade_class(request: Request) -> int:
+    """Return the command's exit status: 1 if the grader was at fault on any submission."""
+    for path in request.paths:
+        if not path.exists() and not path.is_symlink():
+            raise InputError(f"{path} does not exist.")
+        if path.resolve() == request.out.resolve() or (path / STORE).is_dir():
+            raise InputError(f"{path} is an output folder. Keep the submissions apart from it.")
+    if request.nbgrader and not importlib.util.find_spec("nbgrader"):
+        raise InputError("--nbgrader needs nbgrader. Install this project with its nbgrader extra.")
+    try:
+        with contextlib.ExitStack() as stack:
+            return _Run(request, stack).finish()
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise InputError(
+            "The disk is full. Finished grades are kept: make room, and run the same command again."
+        ) from error
+
+
+class _Run:
+    """Reads and checks everything that people wrote before it grades anything."""
+
+    def __init__(self, request: Request, stack: contextlib.ExitStack) -> None:
+        self.request, self.stack = request, stack
+        name = request.homework.name
+        course = load_course(request.course)
+        self.roster = read_roster(request.roster) if request.roster else []
+        self.gradebook = request.gradebook and read_gradebook(
+            request.gradebook, name, request.column
+        )
+        self.out = stack.enter_context(OutputFolder.opened(request.out, name))
+        self.seed = self._seed(course)
+        self.engine = Engine(request.homework, self.seed, self.out, self._start_grader)
+        self.outline = self.engine.outline
+        self.policy = course.policy(name, self.outline.points, self.outline.written)
+
+        self.intake = Intake(name, list(self.outline.points), request.assignment, request.plain)
+        self.submissions = self.intake.read(request.paths, set(request.staff_files), stack)
+        self._enrol()
+        own = [path for path in [self.out.path / "marks.csv"] if path.exists()]
+        ids = {each.id for s in self.submissions for each in [s, *s.students]}
+        self.marks, self.warnings = by_owner(read_marks([*own, *request.marks], self.policy), ids)
+        self.choices = [(each, self._choose(each)) for each in self.submissions if each.uploads]
+        self.publisher = Publisher(self.out, self.outline, self.policy, request.notice)
+        self.standings: dict[Student, Standing] = {}
+
+    def _seed(self, course: Course) -> str:
+        """A seed that is given is kept as well, so that a later run need not repeat it."""
+        request = self.request
+        if request.seed_file and not request.seed_file.is_file():
+            raise InputError(f"{request.seed_file} is not a file.")
+        seed = kept_seed(request.seed_file) if request.seed_file else request.seed or course.seed
+        if seed is not None and seed.strip() in ("", PUBLIC_SEED):
+            raise InputError("The seed must be a text that no student can guess.")
+        if seed:
+            self.out.write("seed", f"{seed}\n")
+        return kept_seed(self.out.path / "seed")
+
+    def _start_grader(self) -> "Grader":
+        from autograder.batch import Grader, default_jobs
+
+        request = self.request
+        jobs = request.jobs or default_jobs()
+        if all(path.suffix in (".ipynb", ".py") for path in request.paths):
+            jobs = min(jobs, len(request.paths))
+        grader = Grader(request.homework, self.seed, request.secrets, jobs, request.confined)
+        return self.stack.enter_context(grader)
+
+    def _enrol(self) -> None:
+        if self.roster:
+            self.submissions += enrol(self.submissions, self.roster, "the roster", False)
+        if self.gradebook:
+            people = people_in(self.gradebook.table)
+            self.submissions += enrol(self.submissions, people, "the gradebook", True)
+
+    def _choose(self, submission: Submission) -> Choice:
+        late = partial(lateness_of, submission, policy=self.policy)
+        return choose(
+            submission.uploads,
+            list(self.outline.points),
+            accepted=lambda when: late(when).days <= self.policy.late.max_days,
+        )
+
+    def _marks_of(self, submission: Submission, student: Student) -> dict[str, Mark]:
+        """A group's marks are every member's, except where a member has their own."""
+        shared, own = (self.marks.get(each.id, {}) for each in (submission, student))
+        return own | shared | {id: mark for id, mark in own.items() if mark.points is not None}
+
+    def finish(self) -> int:
+        with tqdm(desc="Grading", total=len(self.choices), unit=" files", disable=None) as bar:
+            files = (choice.upload.file for _, choice in self.choices)
+            self.engine.grade(files, partial(self._report, bar), self.request.regrade)
+        standings = [
+            self.standings.get(student) or absent(student, each, self._marks_of(each, student))
+            for each in self.submissions
+            for student in each.students
+        ]
+        before = self.out.kept("ledger", Ledger) or Ledger()
+        ledger, moved = changes.updated(before, standings, self.policy, self.engine.basis)
+        self.warnings += self._doubts(standings, self.publisher.remove_others(standings, before))
+        upload = self.publisher.write_upload(self.gradebook, standings, self.request.allow_pending)
+        self.warnings += self.publisher.write_marking(standings, self.marks, self.engine.record)
+        passed_over = [(each.id, choice.passed_over) for each, choice in self.choices]
+        self.publisher.write_class(
+            standings, ledger.changes, self.warnings, self.intake, passed_over, self.engine.record
+        )
+        self.out.keep("ledger", ledger)
+        if self.request.nbgrader:
+            self._write_to_nbgrader(self.request.nbgrader)
+
+        for warning in self.warnings[:10]:
+            print(f"Warning: {warning}", file=sys.stderr)
+        print(*self._summary(standings, len(moved)), *upload, sep="\n", file=sys.stderr)
+        print(self.out.path / "index.html")
+        return int(any(standing.status == "fault" for standing in standings))
+
+    def _report(self, bar: tqdm, position: int, key: str, record: Record) -> None:
+        submission, choice = self.choices[position]
+        result = self.policy.rescale(record.result)
+        if result.fault:
+            bar.write(f"The grader failed on {submission.id}: {result.fault}", sys.stderr)
+        for student in submission.students:
+            marks = self._marks_of(submission, student)
+            standing = settle(student, submission, choice, result, marks, self.policy)
+            standing.key = key
+            self.publisher.write_student(standing, result, record.code)
+            self.standings[student] = standing
+        bar.update()
+
+    def _doubts(self, standings: list[Standing], n_gone: int) -> Iterator[str]:
+        if n_gone:
+            yield f"Left out, but in the last run: {n_gone}. Give every download each time."
+        names = {person_key(n) for s in standings for n in [s.submission.id, *s.student.names]}
+        if unknown := [name for name in self.policy.extensions if name not in names]:
+            yield f"These extensions match nobody here: {', '.join(unknown)}."
+        if self.policy.due and (n := sum(bool(s.key) and s.when is None for s in standings)):
+            yield f"Submissions with no known time, which count as on time: {n}."
+
+    def _summary(self, standings: list[Standing], n_moved: int) -> Iterator[str]:
+        layouts = f" from {' and '.join(sorted(self.intake.layouts))}" * bool(self.intake.layouts)
+        n, graded = len(self.choices), self.engine.n_graded
+        yield f"{n} submission{'s' * (n != 1)}{layouts}: {graded} graded, {n - graded} unchanged."
+        counts = {
+            "Not graded, through a fault of the grader": sum(
+                s.status == "fault" for s in standings
+            ),
+            "Need a look": sum(bool(s.flags) for s in standings),
+            "Missing": sum(s.status == "missing" for s in standings),
+            "Stray files": len(self.intake.strays),
+            "Scores that moved (changes.csv)": n_moved,
+            "Waiting for written marks (marks.csv)": sum(
+                s.total is None and s.score is not None for s in standings
+            ),
+        }
+        yield from (f"{label}: {count}" for label, count in counts.items() if count)
+
+    def _write_to_nbgrader(self, course_dir: Path) -> None:
+        from autograder.homeworks import load_homework
+        from autograder.routes.nbgrader_gradebook import write_gradebook
+
+        write_gradebook(course_dir, load_homework(self.request.homework), self._for_nbgrader())
+
+    def _for_nbgrader(self) -> Iterator[tuple[str, Path, Result]]:
+        for number, (submission, choice) in enumerate(self.choices):
+            standing, file = self.standings[submission.students[0]], choice.upload.file
+            if record := self.engine.record(standing.key):
+                path = self.out.scratch / f"{number}{file.suffix}"
+                if file.path and not file.problem:
+                    path = file.path
+                else:
+                    path.write_bytes(b"" if standing.status == "unreadable" else file.read())
+                yield from ((student.id, path, record.result) for student in submission.students)

@@ -1,0 +1,1 @@
+"""From a bulk download to who submitted what, and when."""

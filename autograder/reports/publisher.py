@@ -1,0 +1,168 @@
+"""Write the pages and the tables of an output folder."""
+
+import base64
+import hashlib
+import re
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+import jinja2
+import msgspec
+
+from autograder.classwork.folder import OutputFolder
+from autograder.classwork.records import Change, Ledger, Outline, Record
+from autograder.classwork.standing import Standing
+from autograder.course import Policy
+from autograder.intake.downloads import Intake
+from autograder.reports import exports
+from autograder.reports.insights import Insights
+from autograder.results import Result
+from autograder.sheets.gradebooks import Gradebook
+from autograder.sheets.marks import HEADER, Mark, version_of
+from autograder.sheets.tables import csv_text, points_text
+
+Records = Callable[[str], Record | None]
+
+
+class Publisher:
+    def __init__(self, out: OutputFolder, outline: Outline, policy: Policy, notice: str) -> None:
+        self.out, self.outline, self.policy = out, outline, policy
+        self._pages = jinja2.Environment(
+            loader=jinja2.PackageLoader("autograder.reports"),
+            autoescape=True,
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        self._pages.globals.update(homework=outline, policy=policy, notice=notice)
+        self._pages.filters.update(
+            points=lambda value: points_text(value, 2),
+            clock=self._clock,
+            defined_in=lambda source: re.findall(r"(?m)^(?:def|class) (\w+)", source),
+        )
+
+    def _clock(self, when: datetime | None) -> str:
+        if when and when.tzinfo and self.policy.zone:
+            when = when.astimezone(self.policy.zone)
+        return f"{when:%Y-%m-%d %H:%M %Z}".strip() if when else ""
+
+    def _render(self, template: str, **values: Any) -> str:
+        return self._pages.get_template(template).render(values)
+
+    def _stream(self, name: str, template: str, **values: Any) -> None:
+        with self.out.replacing(name) as stream:
+            for text in self._pages.get_template(template).generate(values):
+                stream.write(text.encode(errors="replace"))
+
+    def write_student(
+        self, standing: Standing, result: Result, code: list[tuple[int, str]]
+    ) -> None:
+        folder = self.out.path / "students" / standing.id
+        folder.mkdir(parents=True, exist_ok=True)
+        results = msgspec.json.encode(exports.results_of(standing, result, self.policy))
+        self.out.write(folder / "results.json", msgspec.json.format(results))
+        shown = self.policy.for_student(result)
+        self.out.write(
+            folder / "feedback.html", self._render("feedback.html", s=standing, result=shown)
+        )
+        self.out.write(
+            folder / "code.html", self._render("code.html", s=standing, result=result, code=code)
+        )
+
+    def remove_others(self, standings: Sequence[Standing], before: Ledger) -> int:
+        """Remove the pages of those who were only in earlier runs, and return how many they are."""
+        present = {standing.id for standing in standings if standing.key}
+        students = self.out.path / "students"
+        gone = [f for f in students.iterdir() if f.name in before.entries and f.name not in present]
+        for folder in gone:
+            shutil.rmtree(folder)
+        return len(gone)
+
+    def write_upload(
+        self, gradebook: Gradebook | None, standings: Sequence[Standing], allow_pending: bool
+    ) -> list[str]:
+        """Return what to tell the TA. An earlier run's upload goes, as its grades may be stale."""
+        lines = []
+        if gradebook:
+            content, lines = exports.upload(gradebook, standings, self.policy, allow_pending)
+            self.out.write(gradebook.file_name, content)
+        for name in {"upload.csv", "upload.xls"} - {gradebook.file_name if gradebook else ""}:
+            (self.out.path / name).unlink(missing_ok=True)
+        return lines
+
+    def write_marking(
+        self,
+        standings: Sequence[Standing],
+        marks: Mapping[str, Mapping[str, Mark]],
+        record: Records,
+    ) -> list[str]:
+        """Write a page for each written question, and rows to mark them in. Return warnings."""
+        firsts = [s for s in standings if s.key and s.student is s.submission.students[0]]
+        rows: list[Sequence[str | float | None]] = []
+
+        def answers(id: str) -> Iterator[tuple[Standing, str]]:
+            for standing in firsts:
+                if kept := record(standing.key):
+                    text, owner = kept.result.written.get(id, ""), standing.submission
+                    if id not in marks.get(owner.id, {}) and self.policy.written[id]:
+                        names = ", ".join(filter(None, (member.name for member in owner.students)))
+                        rows.append(
+                            (owner.id, id, "", "", names, self.policy.written[id], version_of(text))
+                        )
+                    yield standing, text
+
+        for id in self.outline.written:
+            (self.out.path / "written").mkdir(exist_ok=True)
+            self._stream(f"written/{id}.html", "written.html", question=id, answers=answers(id))
+        sheet = csv_text([HEADER, *rows]).encode(
+            "utf-8-sig"
+        )  # without the mark, Excel garbles names
+        is_new = not (self.out.path / "marks.csv").exists()
+        if is_new or not rows:
+            (self.out.path / "new_rows_for_marks.csv").unlink(missing_ok=True)
+        if is_new or rows:
+            self.out.write("marks.csv" if is_new else "new_rows_for_marks.csv", sheet)
+        advice = f"Rows that marks.csv lacks: {len(rows)}. Copy them from new_rows_for_marks.csv."
+        return [advice] if rows and not is_new else []
+
+    def write_class(
+        self,
+        standings: Sequence[Standing],
+        changes: Sequence[Change],
+        warnings: Sequence[str],
+        intake: Intake,
+        passed_over: Sequence[tuple[str, Sequence[str]]],
+        record: Records,
+    ) -> None:
+        self.out.write("grades.csv", csv_text(exports.grade_rows(standings, self.policy)))
+        self.out.write("changes.csv", csv_text(exports.change_rows(changes)))
+        self._write_feedback_zip(standings)
+        script = self._render("index.js")
+        self._stream(
+            "index.html",
+            "index.html",
+            standings=standings,
+            insights=Insights(standings, self.policy, record),
+            changes=[change for change in changes if change.when == changes[-1].when],
+            warnings=warnings,
+            intake=intake,
+            passed_over=[(id, names) for id, names in passed_over if names],
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+
+    def _write_feedback_zip(self, standings: Sequence[Standing]) -> None:
+        with (
+            self.out.replacing("feedback.zip") as stream,
+            zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            for standing in standings:
+                if standing.score is not None:
+                    is_alone = standing.submission.id == standing.id
+                    folder = (is_alone and standing.submission.return_folder) or standing.id
+                    page = self.out.path / "students" / standing.id / "feedback.html"
+                    archive.write(page, f"{folder}/feedback.html")

@@ -1,0 +1,101 @@
+"""The marks, comments and overrides that people enter. The grader only ever reads them."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from autograder.course import Policy, person_key
+from autograder.errors import InputError
+from autograder.sheets.tables import Row, Table, as_text, number, read_table, title_key
+
+HEADER = ("id", "question", "points", "comment", "name", "out_of", "version")
+TOTAL, DAYS_LATE = "total", "days_late"
+
+
+class Mark(NamedTuple):
+    points: float | None
+    comment: str
+    version: str
+    """Of the written answer that the row was made for."""
+    place: str
+
+
+def version_of(answer: str) -> str:
+    return "v" + hashlib.sha256(answer.encode()).hexdigest()[:6]
+
+
+def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Mark]]:
+    """Return each row's id, question and mark."""
+
+    def is_header(cells: list[str]) -> bool:
+        return set(HEADER[:3]) <= set(map(title_key, cells))
+
+    maxima = {TOTAL: policy.max_total, DAYS_LATE: math.inf, **policy.points, **policy.written}
+    marks = []
+    for path in paths:
+        table = read_table(path, is_header, "the columns id, question and points")
+        columns = [table.column(name) for name in ("id", "question", "points", "version")]
+        comment = table.column("comment", "comments", "reason")
+        for row in table.rows:
+            id, question, points, version = map(row.at, columns)
+            if not (points or row.at(comment) or (id and question)):
+                continue
+            question = _question(table, row, question, maxima)
+            value = _points(table, row, points, maxima[question])
+            if not id:
+                raise table.error(row, "it has no id.")
+            if table.delimiter == "," and points.isdigit() and row.at(comment).isdigit():
+                raise table.error(row, f"write {points}.{row.at(comment)}, with a point.")
+            if value is not None and question not in policy.written and not row.at(comment):
+                raise table.error(row, f"an override of {question} needs its reason as a comment.")
+            place = f"{path.name}, line {row.line}"
+            marks.append((id, question, Mark(value, row.at(comment), version.lower(), place)))
+    return marks
+
+
+def _question(table: Table, row: Row, text: str, known: Iterable[str]) -> str:
+    found = [text] if text in known else [q for q in known if title_key(q) == title_key(text)]
+    if len(found) != 1:
+        raise table.error(row, f"{text!r} is not a question. Use one of: {', '.join(known)}.")
+    return found[0]
+
+
+def _points(table: Table, row: Row, text: str, maximum: float) -> float | None:
+    value = number(text)
+    if text and value is None:
+        raise table.error(row, f"{text!r} is not a number of points. Leave it empty if unmarked.")
+    if value is not None and value > maximum:
+        raise table.error(row, f"{text} is more than the maximum of {maximum:g}.")
+    return value
+
+
+def by_owner(
+    marks: Iterable[tuple[str, str, Mark]], ids: Iterable[str]
+) -> tuple[Mapping[str, dict[str, Mark]], list[str]]:
+    """Return the marks by id and question, and a warning for each that belongs to nobody."""
+    exact, unpadded = {}, defaultdict(set)
+    for id in ids:
+        exact[person_key(id)] = exact[person_key(as_text(id))] = id
+        if id.isdigit():
+            unpadded[id.lstrip("0")].add(id)  # a spreadsheet drops leading zeros
+    found: dict[str, dict[str, Mark]] = defaultdict(dict)
+    warnings = []
+    for written, question, mark in marks:
+        is_blank = mark.points is None and not mark.comment
+        owners = unpadded.get(written.lstrip("0"), set())
+        if person_key(written) in exact:
+            owners = {exact[person_key(written)]}
+        if len(owners) != 1:
+            problem = f"{mark.place}: no one student has the id {written}, so it was not counted."
+            warnings += [] if is_blank else [problem]
+            continue
+        own = found[min(owners)]
+        earlier = own.setdefault(question, mark)
+        if earlier.points is None and not earlier.comment:
+            own[question] = mark
+        elif not is_blank and earlier[:2] != mark[:2]:
+            raise InputError(f"{earlier.place} and {mark.place} differ on {written}'s {question}.")
+    return found, warnings
