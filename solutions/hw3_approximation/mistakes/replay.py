@@ -10,7 +10,10 @@ _NOT_EMPTY = (
     "A new buffer is not empty. `len` should count what was added to this buffer: not its slots, "
     "and not a list that belongs to the class and so to every buffer."
 )
-_WRONG_VICTIM = "A full buffer drops the wrong transition. It should always be the oldest one."
+_WRONG_VICTIM = (
+    "A full buffer drops the wrong transition. Which slot holds the oldest, and does sampling "
+    "disturb their order?"
+)
 _NOT_RANDOM = "Every batch is the same. Draw from the whole buffer, and do not seed the generator."
 
 
@@ -45,7 +48,7 @@ REPLAY_BUFFER = [
     Mistake("RB3-late", _WRONG_VICTIM, edits={"self.n_added = 0": "self.n_added = 1"}),
     Mistake(
         "RB3-shuffled",
-        "A full buffer does not drop its oldest transition. Does sampling disturb their order?",
+        _WRONG_VICTIM,
         edits={
             "return [self.memory[i]": "rng.shuffle(self.memory)\n        return [self.memory[i]"
         },
