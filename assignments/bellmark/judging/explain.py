@@ -25,9 +25,17 @@ def show(value: Any) -> str:
         return f"{value:.7g}"
     if isinstance(value, list) and len(value) <= 4 and any(hasattr(x, "shape") for x in value):
         return ", ".join(show(item) for item in value)
-    if isinstance(value, dict) and "build" in value:
+    if _is_spec(value):
         return _show_spec(value)
+    if isinstance(value, dict) and any(isinstance(item, np.ndarray) for item in value.values()):
+        return _show_spec(value)
+    if isinstance(value, list) and value and all(_is_spec(item) for item in value):
+        return " and ".join(map(_show_spec, value))
     return _brief.repr(value)
+
+
+def _is_spec(value: Any) -> bool:
+    return isinstance(value, dict) and "build" in value
 
 
 def _show_spec(spec: dict[str, Any]) -> str:
@@ -59,6 +67,12 @@ def explain_error(error: Any) -> str:
     fields = error if isinstance(error, dict) else {}
     kind, message, where = (str(fields.get(key, ""))[:300] for key in ("type", "message", "where"))
     return f"It raised {kind}: {message}" + (f"\n  at {where}" if where else "")
+
+
+def explain_blank(name: str, error: Any) -> str:
+    """Name the blank function, if it is one that the answer calls."""
+    blank = str(error.get("function", ""))[:100] if isinstance(error, dict) else ""
+    return f"It is waiting for {blank}." if blank.partition(".")[0] not in ("", name) else ""
 
 
 def _fault(case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
@@ -116,7 +130,14 @@ def _wrong_frequency(counts: list[int], outcomes: chance.Outcomes) -> str:
         what = f"took the actions {outcome['actions']} and returned {show(outcome['value'])}"
     else:
         what = f"returned {outcome['value']}"
-    return f"In {n} calls it {what} {k / n:.0%} of the time, where about {p:.0%} is expected."
+    seen = f"In {n} calls it {what} {k / n:.0%} of the time, where about {p:.0%} is expected."
+    if "actions" in outcome and max(counts) == n:
+        seen += (
+            "\nEvery call did the same. If your loop seeds a generator of its own, that alone "
+            "explains it, whatever any hint says. Grading allows one seeding for each call, but "
+            "this check needs calls that differ: draw from `rng`."
+        )
+    return seen
 
 
 def _first_wrong_step(
