@@ -34,6 +34,9 @@ class Report:
     def __init__(self, verdict: Verdict, printed: str = "") -> None:
         self.verdict, self.printed = verdict, printed
         self.passed = verdict.status == "passed"
+        self._looks = _LOOKS[verdict.status]
+        if verdict.status == "blank" and verdict.detail:
+            self._looks = ("cannot be checked yet", self._looks[1])
 
     def __bool__(self) -> bool:
         return self.passed
@@ -48,11 +51,10 @@ class Report:
         return [section for section in sections if section]
 
     def __repr__(self) -> str:
-        headline = f"{self.verdict.name} {_LOOKS[self.verdict.status][0]}."
-        return "\n".join([headline, *self._sections()])
+        return "\n".join([f"{self.verdict.name} {self._looks[0]}.", *self._sections()])
 
     def html(self) -> str:
-        words, colour = _LOOKS[self.verdict.status]
+        words, colour = self._looks
         sections = "".join(
             f'<pre style="white-space:pre-wrap;margin:.5em 0 0">{html.escape(section)}</pre>'
             for section in self._sections()

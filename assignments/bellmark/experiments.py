@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import gymnasium
 
+from bellmark.judging.probe import function_of
 from bellmark.types import Env, Transition
 
 T = TypeVar("T")
@@ -16,13 +17,16 @@ T = TypeVar("T")
 @contextlib.contextmanager
 def experiment() -> Iterator[None]:
     """Run a block, or say which function it is waiting for, so that Run All gets to the end."""
+    import matplotlib.pyplot as plt
+
+    earlier = set(plt.get_fignums())
     try:
         yield
     except NotImplementedError as error:
+        for unfinished in set(plt.get_fignums()) - earlier:
+            plt.close(unfinished)
         *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-        owner = frame.f_locals.get("self")
-        name = frame.f_code.co_name if owner is None else type(owner).__name__
-        print(f"This experiment will run once you have written {name}.")
+        print(f"This experiment will run once you have written {function_of(frame)}.")
 
 
 def progress(items: Iterable[T], label: str) -> Iterable[T]:

@@ -5,14 +5,17 @@ A *harness* turns a case's plain arguments into live ones, calls the function, a
 """
 
 import operator
+import os
 import pickle
 import pkgutil
 import random
+import re
 import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from types import FrameType
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -81,13 +84,27 @@ def run_calls(fn: Function, calls: list[Call]) -> list[Observation]:
 def describe_error(error: BaseException, fn: Function | None = None) -> dict[str, str]:
     """Return the error's type, its message, and the last line of the student's that it passed."""
     own_globals = getattr(fn, "__globals__", None)
-    where = ""
+    where = function = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is own_globals or frame.f_globals.get("__name__") == "__main__":
             summary = traceback.FrameSummary(frame.f_code.co_filename, line, "")
-            where = f"line {line} of its cell, in {frame.f_code.co_name}"
+            function = function_of(frame)
+            where = f"line {line} of {_place(summary.filename)}, in {function}"
             where += f": {summary.line}" if summary.line else ""
-    return {"type": type(error).__name__, "message": str(error)[:300], "where": where[:300]}
+    fields = {"message": str(error), "where": where, "function": function}
+    return {"type": type(error).__name__} | {key: text[:300] for key, text in fields.items()}
+
+
+def function_of(frame: FrameType) -> str:
+    """Return the name of the running function, with its class if it is a method."""
+    name = frame.f_code.co_name
+    return f"{type(frame.f_locals['self']).__name__}.{name}" if "self" in frame.f_locals else name
+
+
+def _place(filename: str) -> str:
+    # A kernel names each cell's code after a temporary file, which tells its author nothing.
+    in_kernel = re.search(r"ipykernel_\d+|ipython-input", filename)
+    return "its cell" if in_kernel else os.path.basename(filename)
 
 
 def _fingerprint(value: Any) -> bytes:

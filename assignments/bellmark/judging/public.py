@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bellmark.judging import chance
 from bellmark.judging.compare import Tolerance, error_type
-from bellmark.judging.explain import explain, explain_form
+from bellmark.judging.explain import explain, explain_blank, explain_form
 from bellmark.judging.probe import Call, Observation
 
 Run: TypeAlias = Callable[[list[Call]], list[Observation]]
@@ -39,7 +39,7 @@ def judge_publicly(name: str, question: dict[str, Any], run: Run) -> Verdict:
         ]
     )
     if is_blank(observations):
-        return Verdict(name, "blank")
+        return Verdict(name, "blank", detail=explain_blank(name, observations[0]["error"]))
     if "form" in question:
         fault = explain_form(observations[0], question["form"])
         if fault:
