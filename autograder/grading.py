@@ -207,7 +207,10 @@ class _Sitting:
             result.message = "It is not written yet, or hands its work to a function that is not."
         elif result.helpers:
             helpers = " and ".join(result.helpers)
-            result.message = f"It is still wrong when given a right {helpers}. Mend that first."
+            result.message = (
+                f"It is still wrong when given a right {helpers}. "
+                "Once those pass, check() will show where this one goes wrong."
+            )
         elif (verdict := public_verdict(self.runner, question)).status == "failed":
             result.message = verdict.detail[:4000]
         elif "form" in publish(question):

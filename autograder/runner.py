@@ -147,10 +147,7 @@ class Runner:
 
 
 def _could_misbehave(statement: Statement) -> bool:
-    if statement.is_function:
-        arguments = statement.node.args  # type: ignore[attr-defined]
-        return bool(arguments.defaults or arguments.kw_defaults) or not statement.is_inert
-    return not (statement.from_kit and statement.is_import)
+    return not (statement.is_inert and (statement.is_function or statement.from_kit))
 
 
 @cache

@@ -13,7 +13,7 @@ from autograder.reading.syntax import Broken, parse_cell
 
 _DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "__main__", "builtins"}
 """Code that mentions one of these can reach any name."""
-_SET_UP = {"*", "sys", "add_module"}
+_SET_UP = {"sys", "add_module"}
 """Code that mentions one of these can change what later code means."""
 
 
@@ -63,9 +63,11 @@ class Program:
     def __init__(self, cells: Sequence[Cell], answers: Sequence[str], kit: KitCells) -> None:
         self.broken: list[tuple[int, Broken]] = []
         every = self._without_spent_stubs(self._read(cells, kit))
+        own = {name for s in every if not s.from_kit for name in s.binds}
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in every:
-            for name in statement.binds:
+            experiment = statement.from_kit and not statement.is_inert
+            for name in statement.binds - own if experiment else statement.binds:
                 self.binders[name].append(statement)
 
         self._active = [statement for statement in every if not statement.is_inert]
@@ -140,8 +142,8 @@ class Program:
         return any(statement.is_import for statement in self.binders.get(name, ()))
 
     def _uses(self, statement: Statement) -> frozenset[str]:
-        # Telling globals from attributes takes time, and matters only for a variable's name.
-        if statement.names & self._variables:
+        # Telling globals from attributes takes time, and matters only for these names.
+        if statement.names & self._variables or statement.names & _DYNAMIC:
             return statement.reads | statement.declared_global
         return frozenset() if statement.is_import else statement.names - statement.binds
 
@@ -150,33 +152,32 @@ class Program:
         return set(uses).union(*map(self.reach, uses))
 
     def _choose(self, answers: Sequence[str]) -> tuple[set[Statement], set[str], set[Statement]]:
-        needed = set(answers).union(*map(self.reach, answers))
-        certain = {s for name in {*needed, "*"} for s in self.binders.get(name, ())}
-        chosen = set(certain)
-        candidates = {s: self._touches(s) for s in self._active if not s.from_kit}
-        while True:
-            changeable = needed & self._changeable
-            added = {
-                statement
-                for statement, touched in candidates.items()
-                if statement not in chosen
-                and (
-                    touched & changeable
-                    or statement.alters & needed
-                    or statement.names & _SET_UP
-                    or (touched | needed) & _DYNAMIC
-                )
-            }
-            if not added:
-                break
+        """Return the statements to run, the names that matter, and the doubtful statements."""
+        needed = {"*", *answers}.union(*map(self.reach, answers))
+        certain = self._binders_of(needed)
+        waiting = {s: self._touches(s) for s in self._active if not (s.from_kit or s.is_check)}
+        chosen: set[Statement] = set()
+        while added := [s for s, touched in waiting.items() if self._matters(s, touched, needed)]:
+            chosen.update(added)
             for statement in added:
                 # What it binds may be another name for something needed.
-                needed |= candidates[statement] | statement.binds
+                needed |= waiting.pop(statement) | statement.binds
             needed = needed.union(*map(self.reach, needed))
-            chosen |= added | {s for name in needed for s in self.binders.get(name, ())}
+        chosen |= self._binders_of(needed)
         if needed & _DYNAMIC:
-            chosen |= {s for group in self.binders.values() for s in group if not s.from_kit}
+            chosen |= {s for s in self._binders_of(self.binders) if not s.from_kit}
         return chosen, needed, {s for s in chosen - certain if not s.is_inert}
+
+    def _binders_of(self, names: Iterable[str]) -> set[Statement]:
+        return {statement for name in names for statement in self.binders.get(name, ())}
+
+    def _matters(self, statement: Statement, touched: set[str], needed: set[str]) -> bool:
+        return bool(
+            touched & needed & self._changeable
+            or (statement.binds | statement.alters) & needed
+            or statement.names & _SET_UP
+            or (touched | needed) & _DYNAMIC
+        )
 
     def _shadowed(self, needed: set[str], kit: KitCells) -> set[str]:
         """Find the likes of `sum = 0` or `np = 3` in a scratch cell."""

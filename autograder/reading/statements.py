@@ -29,9 +29,7 @@ class Statement:
             self.code = compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
         self.is_import = isinstance(node, _IMPORTS)
         self.is_function = isinstance(node, _DEFINITIONS)
-        self.is_inert = self.is_import or (
-            isinstance(node, _DEFINITIONS) and not node.decorator_list
-        )
+        self.is_inert = self.is_import or _is_plain_function(node)
         """Whether running it does nothing but bind names."""
 
     @cached_property
@@ -104,6 +102,12 @@ class Statement:
         return uses == calls
 
     @property
+    def is_check(self) -> bool:
+        """Whether it is a call of the student library's `check`, and nothing more."""
+        called = getattr(self.node.value, "func", None) if isinstance(self.node, ast.Expr) else None
+        return getattr(called, "id", "") == "check"
+
+    @property
     def is_constant(self) -> bool:
         """Whether it assigns a number or a string, which nothing can change in place."""
         value = getattr(self.node, "value", None)
@@ -123,6 +127,14 @@ class Statement:
         if isinstance(first, ast.Return):
             return not isinstance(first.value, ast.Constant | ast.Name | None)
         return first is not None
+
+
+def _is_plain_function(node: ast.stmt) -> bool:
+    """Decorators and computed defaults run code, and may give the function a state of its own."""
+    if not isinstance(node, _DEFINITIONS) or node.decorator_list:
+        return False
+    defaults = [*node.args.defaults, *node.args.kw_defaults]
+    return all(isinstance(default, ast.Constant | ast.Name | None) for default in defaults)
 
 
 def _root(node: ast.AST) -> str:

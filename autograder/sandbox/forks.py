@@ -4,18 +4,21 @@ import contextlib
 import os
 import pickle
 import socket
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, Literal
 
 import psutil
 
+from autograder.errors import GraderFault
 from autograder.sandbox import limits, wire
 from bellmark.judging.plain import loads
 
 POLL_SECONDS = 0.05
 STARVED = 30
-"""Where sleep cannot be seen, a wait of this many times the limit counts as reaching it."""
+"""A wait of this many times the limit ends the attempt. Linux shows whether a worker is asleep,
+so there the machine must be at fault. Elsewhere it counts as a timeout."""
 
 
 class Stopped(Exception):
@@ -102,21 +105,22 @@ class _Meter:
 
     def __init__(self, fork: Fork, seconds: float) -> None:
         self.fork, self.seconds = fork, seconds
-        self.started = self.last_look = time.monotonic()
+        self.last_look = time.monotonic()
         self.process: psutil.Process | None = None
-        self.cpu = self.used = 0.0
+        self.cpu = self.used = self.waited = 0.0
 
     def check(self) -> None:
         now = time.monotonic()
         if now - self.last_look < POLL_SECONDS:
             return
         self.last_look = now
+        self.waited += POLL_SECONDS  # not the clock's time, which runs on after Ctrl-Z
         try:
             first_look = self.process is None
             self.process = self.process or psutil.Process(self.fork.pid)
             with self.process.oneshot():
                 cpu = sum(self.process.cpu_times()[:2])
-                asleep = self.process.status() == psutil.STATUS_SLEEPING
+                asleep = self.process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
                 memory = self.process.memory_info().rss
         except psutil.Error:
             raise Stopped("crashed", CRASHED) from None
@@ -124,7 +128,10 @@ class _Meter:
         self.cpu = cpu
         self.used += charge
         self.fork.used += charge
-        if self.used > self.seconds or now - self.started > STARVED * max(self.seconds, 2):
+        starved = self.waited > STARVED * max(self.seconds, 2)
+        if starved and sys.platform == "linux":
+            raise GraderFault("The machine is too busy to give a worker its time. Grade again.")
+        if starved or self.used > self.seconds:
             raise Stopped("timeout", "did not finish in the time allowed")
         if memory > 3 * limits.MEMORY_BYTES:
             raise Stopped("crashed", OUT_OF_MEMORY)
