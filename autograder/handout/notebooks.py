@@ -19,9 +19,9 @@ METADATA = {
 
 def notebook_of(pieces: Iterable[Piece]) -> Any:
     """Return a notebook whose cell ids follow from its content's order, so that builds repeat."""
-    cells = []
+    cells: list[dict[str, Any]] = []
     for number, (cell, role, name) in enumerate(pieces):
-        fields = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
+        fields: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
         fields["id"] = f"{role}-{name or number}"[:64]
         cells.append(
             fields | {"outputs": [], "execution_count": None} if cell.kind == "code" else fields

@@ -75,7 +75,9 @@ def _parse_ipython(source: str, offset: int) -> list[ast.stmt]:
 def _parse_in_pieces(lines: list[str]) -> tuple[list[ast.stmt], list[Broken]]:
     starts = sorted({0, *(i for i, line in enumerate(lines) if _STARTS_STATEMENT.match(line))})
     ends = [*starts[1:], len(lines)]
-    statements, broken, piece = [], [], 0
+    statements: list[ast.stmt] = []
+    broken: list[Broken] = []
+    piece = 0
     while piece < len(starts) and len(broken) < 50:
         start, first_error = starts[piece], None
         for last in range(piece, min(piece + _LONGEST_STATEMENT, len(starts))):

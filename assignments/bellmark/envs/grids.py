@@ -13,7 +13,7 @@ UP, RIGHT, DOWN, LEFT = range(4)
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-class GridWorld(gymnasium.Env[int, int]):
+class GridWorld(gymnasium.Env[Any, Any]):
     """A grid with deterministic moves. A state is `row * n_columns + column`, row 0 on top.
 
     Args:

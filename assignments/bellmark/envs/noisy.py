@@ -9,7 +9,7 @@ from gymnasium.spaces import Discrete
 from bellmark.types import Array
 
 
-class _FromStateZero(gymnasium.Env[int, int]):
+class _FromStateZero(gymnasium.Env[Any, Any]):
     def __init__(self, n_states: int, n_actions: int) -> None:
         self.n_states, self.n_actions = n_states, n_actions
         self.observation_space = Discrete(n_states)

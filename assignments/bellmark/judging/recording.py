@@ -16,7 +16,7 @@ class _LoopStopped(BaseException):
     """Not an `Exception`, so that a loop's own `except` cannot run on past it."""
 
 
-class ScriptedEnv(gymnasium.Env[int, int]):
+class ScriptedEnv(gymnasium.Env[Any, Any]):
     """Plays the given steps, whatever the actions are, and stops a loop that leaves them.
 
     Args:
