@@ -16,10 +16,10 @@ from typing import Any, TypeAlias, TypeVar
 from autograder.errors import GraderFault
 from autograder.grading import Exam
 from autograder.homeworks import load_homework, uses_torch
-from autograder.reading.notebooks import Cell, Unreadable, read_cells
 from autograder.results import Result
 from autograder.sandbox.readable import kit_secrets
 from autograder.sandbox.slots import ConfinementUnavailable, ForkServer, Slot, UnconfinedSlot
+from bellmark.reading.notebooks import Cell, Unreadable, read_cells
 
 Source: TypeAlias = Path | Sequence[Cell]
 T = TypeVar("T")

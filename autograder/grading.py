@@ -11,9 +11,6 @@ from autograder.handout.cells import pieces
 from autograder.marking import Marker
 from autograder.publishing import publish
 from autograder.questions import Homework, Question
-from autograder.reading.notebooks import Cell
-from autograder.reading.program import KitCells, Program
-from autograder.reading.written import written_answers
 from autograder.results import QuestionResult, Result, Status
 from autograder.runner import Runner, Undefined
 from autograder.sandbox import limits
@@ -21,6 +18,9 @@ from autograder.sandbox.forks import Stopped
 from autograder.sandbox.slots import Slot
 from bellmark.judging.explain import explain_error
 from bellmark.judging.public import Verdict, judge_publicly
+from bellmark.reading.notebooks import Cell
+from bellmark.reading.program import KitCells, Program
+from bellmark.reading.written import written_answers
 
 MAX_NOTES = 10
 

@@ -11,6 +11,7 @@ from autograder.kinds.value import Value
 from autograder.sources import Definition, definition_of
 from autograder.versions import REFERENCE, Mistake, Variant, Version, function_of
 from bellmark.judging.probe import Arguments, Function
+from bellmark.reading.written import Written
 
 Cases: TypeAlias = Callable[..., Iterable[Arguments]]
 """Takes a `numpy.random.RandomState`, and yields the arguments of each case by name."""
@@ -78,15 +79,6 @@ def pencil(reference: Function, points: float, kind: Kind, **options: Any) -> Qu
     """Return an all-or-nothing question whose function takes no arguments."""
     only_case = Criterion("The answer is right", points, lambda rng: [{}])
     return Question(reference, [only_case], kind=kind, **options)
-
-
-@dataclass(frozen=True)
-class Written:
-    """A question that is answered in prose, under its heading, and marked by a person."""
-
-    id: str
-    heading: str
-    points: float
 
 
 @dataclass(frozen=True, eq=False)

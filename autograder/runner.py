@@ -5,14 +5,14 @@ from functools import cache
 from typing import Any
 
 from autograder.questions import Question
-from autograder.reading.program import Program
-from autograder.reading.statements import Statement
 from autograder.sandbox import limits
 from autograder.sandbox.forks import CRASHED, Fork, Stopped
 from autograder.sandbox.slots import Slot
 from autograder.sandbox.worker import Step
 from bellmark.judging.probe import Call, Observation
 from bellmark.judging.public import Run
+from bellmark.reading.program import Program
+from bellmark.reading.statements import Statement
 
 
 class Undefined(Exception):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from autograder.handout.cells import Piece, pieces
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.questions import Homework
-from autograder.reading.notebooks import Cell
 from autograder.versions import REFERENCE, Version
+from bellmark.reading.notebooks import Cell
 
 NOTICE = "This class is synthetic: a program made it from catalogued answers and accidents."
 SAMPLE_PROSE = "This is synthetic text, standing where a student's explanation would be."

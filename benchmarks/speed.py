@@ -28,11 +28,11 @@ from autograder.handout.notebooks import notebook_text
 from autograder.homeworks import load_homework
 from autograder.in_process import answer_function, mark_function
 from autograder.questions import Homework
-from autograder.reading.notebooks import Cell
 from autograder.seeds import new_seed
 from autograder.synthetic import Student, synthetic_students
 from autograder.versions import REFERENCE, Mistake
 from bellmark.judging.probe import repeatable_entropy
+from bellmark.reading.notebooks import Cell
 
 
 def bare_notebook(homework: Homework, cells: list[Piece]) -> list[Piece]:

@@ -11,7 +11,7 @@ from autograder.classwork.basis import Basis, basis_of, digest
 from autograder.classwork.folder import OutputFolder
 from autograder.classwork.records import Outline, Record
 from autograder.intake.files import File
-from autograder.reading.notebooks import Unreadable, parse_cells
+from bellmark.reading.notebooks import Unreadable, parse_cells
 
 if TYPE_CHECKING:
     from autograder.batch import Grader

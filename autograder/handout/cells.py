@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from autograder.errors import InputError
 from autograder.questions import Homework, Question
-from autograder.reading.notebooks import Cell
 from autograder.sources import Definition
+from bellmark.reading.notebooks import Cell
 
 PLACEHOLDER = "*Write your answer here.*"
 _FENCE = re.compile(r"^```python\n(.*?)\n```$", re.MULTILINE | re.DOTALL)

@@ -10,8 +10,8 @@ from autograder.handout.cells import Piece, pieces
 from autograder.handout.notebooks import notebook_of, notebook_text, public_cases_text
 from autograder.homeworks import uses_torch
 from autograder.questions import Homework
-from autograder.reading.notebooks import Cell
 from bellmark.checking import CASES_SUFFIX
+from bellmark.reading.notebooks import Cell
 
 _TESTS = '''\
 """The public checks, on the notebook as it was last saved. Run `pytest` in this folder."""

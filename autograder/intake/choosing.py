@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from autograder.intake.files import File, files_in_upload
 from autograder.intake.submissions import Upload
-from autograder.reading.notebooks import Unreadable, parse_cells
+from bellmark.reading.notebooks import Unreadable, parse_cells
 
 CODE = (".ipynb", ".py")
 MAX_CANDIDATES = 100

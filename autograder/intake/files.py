@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.errors import InputError
-from autograder.reading.notebooks import MAX_FILE_BYTES, Unreadable
+from bellmark.reading.notebooks import MAX_FILE_BYTES, Unreadable
 
 
 class Limits(NamedTuple):

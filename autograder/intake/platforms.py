@@ -16,7 +16,7 @@ from autograder.errors import InputError
 from autograder.intake.files import File
 from autograder.intake.submissions import Key, Stray, Student, Submission, Upload
 from autograder.intake.times import parse_time
-from autograder.reading.notebooks import Unreadable
+from bellmark.reading.notebooks import Unreadable
 
 
 class Sorted(NamedTuple):
@@ -116,7 +116,8 @@ def blackboard(files: list[File]) -> Sorted | None:
     matches, rest = _matching(_BLACKBOARD, files)
     # Both the assignment's title and the username may hold underscores. The receipt tells.
     receipts = {found["head"]: _receipt(file) for found, file in matches if found["receipt"]}
-    shared = os.path.commonprefix([found["head"] for found, _ in matches]).rpartition("_")[0]
+    heads = [found["head"] for found, _ in matches]
+    shared = os.path.commonprefix(heads).rpartition("_")[0]  # noqa: RUF071 (these are no paths)
     with_files = {found["head"] for found, _ in matches if not found["receipt"]}
     submissions = []
     for found, file in matches:

@@ -11,11 +11,11 @@ from autograder.cases import Paper
 from autograder.errors import InputError
 from autograder.kinds.value import Answer
 from autograder.questions import Homework, Question
-from autograder.reading.notebooks import Unreadable, parse_cells
 from autograder.routes.settings import SETTINGS
 from autograder.seeds import PUBLIC_SEED, new_seed
 from bellmark.checking import CASES_SUFFIX
 from bellmark.judging.plain import readable
+from bellmark.reading.notebooks import Unreadable, parse_cells
 
 STAFF_FILES = ("seed", "autograder.zip", SETTINGS)
 _TEXT_SUFFIXES = (".py", ".ipynb", ".json", ".md", ".txt", ".toml", ".html")

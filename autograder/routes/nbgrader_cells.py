@@ -8,10 +8,10 @@ from nbformat import from_dict, v4
 from nbgrader.utils import compute_checksum
 
 from autograder.handout.notebooks import METADATA
-from autograder.reading.notebooks import Unreadable, read_cells
 from autograder.results import QuestionResult, Result
 from autograder.routes.nbgrader_course import cell_metadata
 from autograder.routes.wording import hidden_text
+from bellmark.reading.notebooks import Unreadable, read_cells
 
 _SAFE_OUTPUTS = ("image/png", "text/plain")
 """A saved output in HTML or JavaScript would run in the marker's browser."""

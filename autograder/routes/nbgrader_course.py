@@ -7,9 +7,9 @@ from typing import Any
 from autograder.handout.cells import Piece, solutions
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.handout.students import student_files, student_pieces
-from autograder.reading.notebooks import Cell
 from autograder.routes.bundles import Bundle, inside
 from autograder.routes.settings import Settings
+from bellmark.reading.notebooks import Cell
 
 STAFF_FOLDER = "bellmark_staff"
 """Lies beside source/, since nbgrader releases everything in there."""

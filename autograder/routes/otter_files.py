@@ -5,9 +5,9 @@ import json
 from autograder.handout.cells import Piece
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.handout.students import student_files, student_pieces
-from autograder.reading.notebooks import Cell
 from autograder.routes.bundles import Bundle, inside, zipped
 from autograder.routes.settings import Settings
+from bellmark.reading.notebooks import Cell
 
 STUDENT_FOLDER = "student"
 _CONFIG = {"plugins": ["autograder.routes.otter_plugin.Bellmark"], "show_hidden": True}

@@ -9,11 +9,11 @@ from otter.test_files import ExceptionTestFile, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 
 from autograder.errors import GraderFault
-from autograder.reading.notebooks import Unreadable, read_cells
 from autograder.results import QuestionResult
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text, public_text
 from bellmark.judging.public import Verdict
+from bellmark.reading.notebooks import Unreadable, read_cells
 
 
 class Bellmark(AbstractOtterPlugin):

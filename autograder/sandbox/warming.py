@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from autograder.sandbox import notebook_shell
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
+from bellmark.reading import notebook_shell
 
 _OFTEN_IMPORTED = "collections copy dataclasses functools itertools statistics bellmark.envs.grids"
 

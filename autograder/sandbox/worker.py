@@ -1,7 +1,5 @@
 """The process that holds a student's code. It gets inputs, and returns plain data."""
 
-import builtins
-import linecache
 import marshal
 import os
 import pickle
@@ -16,6 +14,7 @@ import numpy as np
 from autograder.sandbox import wire
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
+from bellmark.reading.loading import remember_sources, run_statements
 
 
 class Step(NamedTuple):
@@ -58,36 +57,13 @@ class Worker:
         """Run the statements afresh, and return the error of each that failed, by its position."""
         main = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(main)
-        for name, source in sources.items():
-            linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+        remember_sources(sources)
         pinned = {name: _define(name, code) for name, code in helpers.items()}
-        self.namespace.update(pinned)
         probe.seed_everything(0)
-        usable = {name: vars(builtins)[name] for name in protected if name in vars(builtins)}
-        errors: dict[int, dict[str, str]] = {}
-        bound_at: dict[str, int] = {}
-        pending = list(range(len(steps)))
-        while pending:
-            for index in pending:
-                if error := self._execute(index, steps[index]):
-                    errors[index] = error
-                else:
-                    errors.pop(index, None)
-                    bound_at |= dict.fromkeys(steps[index].binds, index)
-                self.namespace.update(pinned)
-                for name in steps[index].binds.intersection(protected):
-                    value = self.namespace.get(name)
-                    if callable(value) or isinstance(value, ModuleType):
-                        usable[name] = value
-            # Cells are often run out of order, so what lacked a name gets another turn.
-            waiting = [
-                index
-                for index, error in sorted(errors.items())
-                if error["type"] == "NameError"
-                and all(bound_at.get(name, index) <= index for name in steps[index].binds)
-            ]
-            pending = waiting if len(waiting) < len(pending) else []
-        self.namespace.update(usable)
+        binds = [step.binds for step in steps]
+        errors = run_statements(
+            self.namespace, binds, lambda at: self._execute(at, steps[at]), protected, pinned
+        )
         return {str(index): error for index, error in errors.items()}
 
     def _execute(self, index: int, step: Step) -> dict[str, str] | None:

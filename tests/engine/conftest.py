@@ -5,8 +5,8 @@ import pytest
 from autograder.batch import Grader
 from autograder.handout.cells import pieces, solutions
 from autograder.homeworks import find_homework, load_homework
-from autograder.reading.notebooks import Cell
 from autograder.sandbox import limits
+from bellmark.reading.notebooks import Cell
 
 QUICK = [
     "greedy_policy",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.reading.notebooks import Cell
+from bellmark.reading.notebooks import Cell
 
 STOPPING = {
     "hang": "while True:\n    pass",

@@ -11,10 +11,10 @@ from autograder.grading import Exam
 from autograder.handout.cells import Piece
 from autograder.handout.notebooks import notebook_of
 from autograder.homeworks import load_homework
-from autograder.reading import notebooks
-from autograder.reading.notebooks import Cell, Unreadable, parse_cells
-from autograder.reading.program import Program
-from autograder.reading.written import written_answers
+from bellmark.reading import notebooks
+from bellmark.reading.notebooks import Cell, Unreadable, parse_cells
+from bellmark.reading.program import Program
+from bellmark.reading.written import written_answers
 
 EXAM = Exam(load_homework("hw2"), "unused")
 

@@ -5,8 +5,8 @@ import contextlib
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from autograder.reading.notebooks import Cell
-from autograder.reading.program import KitCells, Program
+from bellmark.reading.notebooks import Cell
+from bellmark.reading.program import KitCells, Program
 
 TEMPLATES = [
     "{a} = [{n}]",

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from autograder.grading import Exam
-from autograder.reading.notebooks import MAX_FILE_BYTES, Cell, Unreadable, parse_cells, read_cells
-from autograder.reading.program import Program
+from bellmark.reading.notebooks import MAX_FILE_BYTES, Cell, Unreadable, parse_cells, read_cells
+from bellmark.reading.program import Program
 
 MAX_CANDIDATES = 200
 _SUFFIXES = (".ipynb", ".py", ".json", ".txt")

@@ -43,15 +43,15 @@ class _Shell:
         return _nothing
 
 
-def install() -> None:
+def install(quiet: bool = True) -> None:
     import tqdm
 
     modules = _WrittenModules()
     shell = _Shell(modules)
     sys.meta_path.append(modules)
-    vars(builtins).update(
-        print=_quiet_print, display=_nothing, breakpoint=_nothing, get_ipython=lambda: shell
-    )
+    vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=lambda: shell)
+    if quiet:
+        vars(builtins)["print"] = _quiet_print
     tqdm.tqdm.monitor_interval = 0
     # Their widgets need a front end.
     for name in ("notebook", "autonotebook", "auto"):

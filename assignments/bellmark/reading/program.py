@@ -7,9 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from autograder.reading.notebooks import Cell
-from autograder.reading.statements import FILES, Statement
-from autograder.reading.syntax import Broken, parse_cell
+from bellmark.reading.notebooks import Cell
+from bellmark.reading.statements import FILES, Statement
+from bellmark.reading.syntax import Broken, parse_cell
 
 _DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "__main__", "builtins"}
 """Code that mentions one of these can reach any name."""

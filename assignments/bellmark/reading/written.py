@@ -2,12 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from autograder.questions import Written
-from autograder.reading.notebooks import Cell
+from bellmark.reading.notebooks import Cell
 
 MAX_CHARACTERS = 20_000
 _OTTER_CALLS = ("grader.check(", "grader.export(")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A question that is answered in prose, under its heading, and marked by a person."""
+
+    id: str
+    heading: str
+    points: float
 
 
 def written_answers(
