@@ -62,8 +62,8 @@ class _Run:
         name = request.homework.name
         course = load_course(request.course)
         self.roster = read_roster(request.roster) if request.roster else []
-        self.gradebook = request.gradebook and read_gradebook(
-            request.gradebook, name, request.column
+        self.gradebook = (
+            read_gradebook(request.gradebook, name, request.column) if request.gradebook else None
         )
         self.out = stack.enter_context(OutputFolder.opened(request.out, name))
         self.seed = self._seed(course)
@@ -75,7 +75,7 @@ class _Run:
         self.submissions = self.intake.read(request.paths, set(request.staff_files), stack)
         self._enrol()
         own = [path for path in [self.out.path / "marks.csv"] if path.exists()]
-        ids = {each.id for s in self.submissions for each in [s, *s.students]}
+        ids = {id for submission in self.submissions for id in submission.ids}
         self.marks, self.warnings = by_owner(read_marks([*own, *request.marks], self.policy), ids)
         self.choices = [(each, self._choose(each)) for each in self.submissions if each.uploads]
         self.publisher = Publisher(self.out, self.outline, self.policy, request.notice)
@@ -120,7 +120,7 @@ class _Run:
 
     def _marks_of(self, submission: Submission, student: Student) -> dict[str, Mark]:
         """A group's marks are every member's, except where a member has their own."""
-        shared, own = (self.marks.get(each.id, {}) for each in (submission, student))
+        shared, own = (self.marks.get(id, {}) for id in (submission.id, student.id))
         return own | shared | {id: mark for id, mark in own.items() if mark.points is not None}
 
     def finish(self) -> int:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -77,7 +77,7 @@ class Intake:
         names = [self.homework, self.homework.partition("_")[0]]
         assignments = [self.assignment] if self.assignment else list(dict.fromkeys(names))
         while files and not self.plain:
-            layouts = {
+            layouts: dict[str, Callable[[list[File]], platforms.Sorted | None]] = {
                 "Gradescope": platforms.gradescope,
                 "Moodle": platforms.moodle,
                 "Blackboard": platforms.blackboard,

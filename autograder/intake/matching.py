@@ -11,6 +11,10 @@ from autograder.course import person_key
 from autograder.intake.submissions import Ids, Key, Student, Submission
 
 _PLATFORM_KINDS = ("canvas", "moodle")
+_BY_NAME = 2
+"""The rank of the weakest evidence."""
+_ABSENT = 10
+"""Added to the rank of someone who is known only from the roster, so that work comes first."""
 
 
 class Person(NamedTuple):
@@ -33,7 +37,7 @@ def enrol(
 ) -> list[Submission]:
     """Complete the students from `people`, and return an empty submission for each one left."""
     index = _Index(people)
-    ids = Ids(each.id for s in submissions for each in [s, *s.students])
+    ids = Ids(id for submission in submissions for id in submission.ids)
     claims: dict[int, list[tuple[int, Submission, Student]]] = defaultdict(list)
     doubtful: set[int] = set()
     for submission in submissions:
@@ -44,6 +48,7 @@ def enrol(
             continue
         for student in submission.students:
             rank, found = index.find(student)
+            rank += 0 if submission.uploads else _ABSENT
             if len(found) == 1:
                 claims[found[0].line].append((rank, submission, student))
             elif found:
@@ -68,8 +73,12 @@ def enrol(
             student.keys += person.keys
             student.line = person.line if is_gradebook else None
             submission.when = submission.when or person.when
-        for _, submission, student in claims[person.line]:
-            if [(submission, student)] != winners:
+        for rank, submission, student in claims[person.line]:
+            if best <= _BY_NAME < rank < _ABSENT + _BY_NAME and len(winners) == 1:
+                # The gradebook shows that this line of the roster did submit after all.
+                winners[0][1].keys += student.keys
+                submission.students = []
+            elif [(submission, student)] != winners:
                 submission.flags.append(
                     f"{student.id} and another submission both fit line {person.line} of {source}."
                 )
@@ -100,6 +109,9 @@ class _Index:
         student = submission.students[0]
         if len(named := self.by.get(("submission", person_key(student.id)), {})) > 1:
             return list(named.values())
+        rank, found = self.find(student)
+        if found and rank < _BY_NAME and submission.owner[0] not in _PLATFORM_KINDS:
+            return []  # student 12 is not group 12
         names = filter(None, map(_letters, (student.name, student.id)))
         return next((self.groups[name] for name in names if name in self.groups), [])
 
@@ -117,13 +129,14 @@ class _Index:
                         for other in kinds
                         for line, person in self.by.get((prefix + other, form(value)), {}).items()
                         if _is_plausible(student, person, kind, other)
+                        and not (prefix and "@" in value and other == "email")
                     }
                     yield rank, list(found.values())
         # Where ids could be compared and differ, an equal name is another person's.
         if not self.kinds.intersection(kind for kind, _ in student.keys if kind != "any"):
             names = _spellings(student.name) or [_letters(value) for _, value in student.keys]
             found = {k: p for name in names for k, p in self.by.get(("name", name), {}).items()}
-            yield 2, list(found.values())
+            yield _BY_NAME, list(found.values())
 
     def _comparable(self, kind: str) -> list[str]:
         if kind in _PLATFORM_KINDS:

@@ -56,6 +56,10 @@ class Submission:
     when: datetime | None = None
     """The time that a roster or a worksheet gives."""
 
+    @property
+    def ids(self) -> list[str]:
+        return [self.id, *(student.id for student in self.students)]
+
 
 class Stray(NamedTuple):
     name: str

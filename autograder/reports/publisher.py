@@ -86,7 +86,7 @@ class Publisher:
         self, gradebook: Gradebook | None, standings: Sequence[Standing], allow_pending: bool
     ) -> list[str]:
         """Return what to tell the TA. An earlier run's upload goes, as its grades may be stale."""
-        lines = []
+        lines: list[str] = []
         if gradebook:
             content, lines = exports.upload(gradebook, standings, self.policy, allow_pending)
             self.out.write(gradebook.file_name, content)

@@ -52,8 +52,8 @@ class Gradebook(NamedTuple):
         delimiter = own if own and table.delimiter == own else ","
         mark = "," if self.platform == "Canvas" and "," in self.column.maximum else "."
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if self.platform == "Blackboard" else csv.QUOTE_MINIMAL
-        writer = csv.writer(text, delimiter=delimiter, quoting=quoting)
+        dialect = "unix" if self.platform == "Blackboard" else "excel"  # "unix" quotes every cell
+        writer = csv.writer(text, dialect, delimiter=delimiter, lineterminator="\r\n")
         writer.writerow(table.header)
         for line, cells in table.rows:
             cells = cells + [""] * (len(table.header) - len(cells))

@@ -85,7 +85,7 @@ def by_owner(
     warnings = []
     for written, question, mark in marks:
         is_blank = mark.points is None and not mark.comment
-        owners = unpadded.get(written.lstrip("0"), set())
+        owners = unpadded.get(written, set())
         if person_key(written) in exact:
             owners = {exact[person_key(written)]}
         if len(owners) != 1:
@@ -94,6 +94,9 @@ def by_owner(
             continue
         own = found[min(owners)]
         earlier = own.setdefault(question, mark)
+        if earlier is not mark and len(unpadded.get(written, ())) > 1:
+            twins = " and ".join(sorted(unpadded[written]))
+            raise InputError(f"{mark.place}: {twins} now look alike. Restore the leading zeros.")
         if earlier.points is None and not earlier.comment:
             own[question] = mark
         elif not is_blank and earlier[:2] != mark[:2]:

@@ -66,7 +66,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         with contextlib.suppress(csv.Error):
             for _, cells in zip(range(_TITLE_ROWS), reader, strict=False):
                 if is_header(cells):
-                    headers.append((len(cells), -reader.line_num, delimiter == ",", delimiter))
+                    titled = sum(bool(cell.strip()) for cell in cells)
+                    headers.append((titled, -reader.line_num, delimiter == ",", delimiter))
     if not headers:
         raise InputError(f"{path} has no header row with {expected}.")
     _, line, _, delimiter = max(headers)

@@ -1,0 +1,77 @@
+"""The pages, in a real browser."""
+
+import shutil
+
+import pytest
+
+OFFLINE = ["gpu", "quic", "background-networking", "component-update", "sync"]
+MARKUP = "<img src=x onerror=alert(1)></pre><script>alert(1)</script>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with api.sync_playwright() as playwright:
+        flags = ["--no-first-run", *(f"--disable-{name}" for name in OFFLINE)]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def page(browser):
+    page, complaints = browser.new_page(), []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", complaints.append)
+    page.on("request", lambda sent: sent.url.startswith("file:") or complaints.append(sent.url))
+    yield page
+    page.close()
+    assert complaints == []
+
+
+def listed(page):
+    return page.locator("#students tbody tr:visible td:first-child a").all_inner_texts()
+
+
+def test_the_report_leads_from_a_misconception_to_a_students_code(desk, page):
+    contents = {f"s{n:03}.ipynb": desk.EIGHT for n in range(110)}
+    contents |= {"zoé #1.ipynb": desk.THREE, "ada.ipynb": desk.THREE, "cut.ipynb": "{"}
+    contents |= {"gus.ipynb": desk.FIVE, "eve.ipynb": desk.notebook(negate="abs(x)")}
+    desk.grade(desk.folder(contents))
+    page.goto((desk.out / "index.html").as_uri())
+    assert len(listed(page)) == 100
+    assert "cut" in page.inner_text("#attention")
+    assert page.locator("#unrecognised summary").all_inner_texts() == ["2 students in negate"]
+    assert page.locator("#questions code").all_inner_texts() == ["double", "negate"]
+    page.click("#more")
+    page.click("th >> text=Code of")
+    assert listed(page)[:3] == ["cut", "ada", "zoé #1"]
+
+    page.click("#misconceptions >> text=2 students")
+    assert listed(page) == ["ada", "zoé #1"]
+    page.click("#filter")
+    page.fill("#search", "ZOE")
+    assert listed(page) == ["zoé #1"]
+    page.click("#students tbody tr:visible >> text=code")
+    assert "return x * x" in page.inner_text("body")
+    page.click("text=Feedback")
+    assert page.inner_text("#total") == "3 of 10 points so far"
+    assert "Twice is not squared." in page.inner_text("#double")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_student_text_stays_text_and_with_its_author(desk, page):
+    name = "=1+1;@A1 <img src=x>"
+    hostile = desk.notebook(f"int({MARKUP!r})", why=MARKUP)
+    [id, _] = desk.grade(desk.folder({f"{name}.ipynb": hostile, "quillada.ipynb": desk.THREE}))
+    assert id == "'=1+1;'@A1 <img src=x>" == desk.table("marks.csv")[0]["id"]
+    own = [f"students/{name}/{each}.html" for each in ("code", "feedback")]
+    for each in ["index.html", "written/why.html", *own]:
+        page.goto((desk.out / each).as_uri())
+        assert MARKUP in page.text_content("body")
+        assert page.locator("img").count() == 0
+    assert "quillada" not in page.content() and desk.text("seed").strip() not in page.content()
+
+    desk.write("out/marks.csv", desk.text("marks.csv").replace(",why,,", ",why,2,"))
+    assert desk.grade(desk.root / "in")[id]["total"] == "5"
