@@ -41,7 +41,8 @@ def loop_case(
     steps: list[tuple[Any, ...]] = []
     for room, pattern in enumerate(patterns):
         for letters, ending in re.findall(r"([^.!|]+)([.!|])", pattern):
-            visits = [((room, letter), fall) for letter, fall in re.findall(r"(.)(\^?)", letters)]
+            marked = re.findall(r"(.)(\^?)", letters)
+            visits: list[tuple[Any, str]] = [((room, letter), fall) for letter, fall in marked]
             visits += [("terminal", "")] * (ending != "|")
             for t, ((s, fall), (s_next, _)) in enumerate(pairwise(visits)):
                 last = t == len(visits) - 2

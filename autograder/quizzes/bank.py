@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.random import RandomState
+from tqdm import tqdm
 
 from autograder.errors import InputError
 from autograder.homeworks import authors_errors, import_from, load_homework
@@ -130,7 +131,7 @@ def draw_papers(
     """Return a paper for each id in `names`, unlike every other and every `earlier` one."""
     taken = {tuple(item.wording for item in paper.items) for paper in earlier}
     papers = []
-    for paper_id, name in names.items():
+    for paper_id, name in tqdm(names.items(), "Drawing", leave=False, disable=None):
         for attempt in range(MAX_REDRAWS):
             items = [e.draw(stream(seed, "quiz", paper_id, e.problem.id, attempt)) for e in entries]
             if (wording := tuple(item.wording for item in items)) not in taken:

@@ -1,5 +1,6 @@
 """A quiz's output folder: what students get, and apart from it what only the staff may see."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -12,7 +13,9 @@ from autograder.quizzes.canvas import canvas_package
 from autograder.quizzes.moodle import moodle_xml
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
+from autograder.quizzes.sheets import blank_sheet, id_key
 from autograder.seeds import kept_seed
+from autograder.sheets.tables import csv_text
 
 
 def draw_quiz(
@@ -42,8 +45,8 @@ def draw_quiz(
     kept = kept_seed(seed_file)
     if seed and seed.strip() != kept:
         raise InputError(f"{seed_file} holds another seed. Leave --seed out, or change the folder.")
-    drawn = {paper.id for paper in quiz.papers}
-    missing = {paper_id: name for paper_id, name in names.items() if paper_id not in drawn}
+    drawn = {id_key(paper.id) for paper in quiz.papers}
+    missing = {key: name for key, name in names.items() if id_key(key) not in drawn}
     quiz.papers += draw_papers(entries, kept, missing, quiz.papers)
     return quiz
 
@@ -57,8 +60,14 @@ def write_quiz(out: Path, quiz: Quiz) -> None:
     (staff / "canvas.zip").write_bytes(canvas_package(quiz))
     (staff / "moodle.xml").write_bytes(moodle_xml(quiz))
     (staff / "key.html").write_text(render("key.html", quiz=quiz), encoding="utf-8")
+    if not (sheet := staff / "responses.csv").exists():
+        sheet.write_bytes(csv_text(blank_sheet(quiz)).encode("utf-8-sig"))
 
     students.mkdir(exist_ok=True)
-    pages = {students / f"{quote(paper.id, safe='@')}.html": [paper] for paper in quiz.papers}
+    pages = {students / _file_name(paper.id): [paper] for paper in quiz.papers}
     for path, papers in (pages | {out / "print.html": quiz.papers}).items():
         path.write_text(render("papers.html", quiz=quiz, papers=papers), encoding="utf-8")
+
+
+def _file_name(paper_id: str) -> str:
+    return re.sub(r"[^\w@ -]", lambda mark: quote(mark[0], safe=""), paper_id) + ".html"

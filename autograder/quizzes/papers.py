@@ -7,6 +7,8 @@ import msgspec
 from autograder.errors import InputError
 
 LETTERS = "abcd"
+MAX_POOL = 50
+"""Thousands of questions would make an import slow, and copying no harder."""
 KEY_FILE = Path("staff", "key.json")
 
 
@@ -54,9 +56,9 @@ class Quiz(msgspec.Struct):
     format: int = 1
 
     def pools(self) -> list[list[Item]]:
-        """Return each problem's different items, over all the papers."""
+        """Return some different items of each problem, for an LMS to choose from."""
         columns = zip(*(paper.items for paper in self.papers), strict=True)
-        return [list({item.wording: item for item in column}.values()) for column in columns]
+        return [list({i.wording: i for i in column}.values())[:MAX_POOL] for column in columns]
 
 
 def read_quiz(path: Path) -> Quiz:

@@ -97,7 +97,7 @@ def expected_sarsa_backup(rng: RandomState) -> Draft:
     mean = Step("Mean of Q(S′, ·)", f"({' + '.join(map(str, b.Q[1]))}) / 4")
     expected = f"(1 - {epsilon}) * {max(b.Q[1])} + {epsilon} * {mean}"
     return b.draft(
-        f"The policy is ε-greedy, with ε = {epsilon}. What is {{}} after one Expected SARSA update?",
+        f"The agent is ε-greedy, with ε = {epsilon}. What is {{}} after one Expected SARSA update?",
         lambda f: f(np.array(b.Q, float), 0, b.a, b.r, 1, False, b.alpha, b.gamma, epsilon),
         [mean, Step("Next value: (1 − ε) × best + ε × mean", expected)],
     )

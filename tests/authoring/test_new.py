@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -51,6 +52,16 @@ def test_the_students_bundle_holds_no_answer(bellmark, mine):
     files = [path.read_bytes() for path in Path("out").rglob("*") if path.is_file()]
     assert any(b"def update_mean" in content for content in files)
     assert not any(b"(sample - mean)" in content for content in files)
+
+
+@pytest.mark.parametrize("route", ["gradescope", "nbgrader", "otter", "pytest"])
+def test_every_route_takes_it_by_path(bellmark, mine, route):
+    status, printed = bellmark("build", "mine", "--for", route, "-o", "out")
+    assert status == 0, printed
+    files = [path for path in Path("out").rglob("*") if path.is_file()]
+    names = [path.as_posix() for path in files]
+    names += [name for f in files if f.suffix == ".zip" for name in ZipFile(f).namelist()]
+    assert any(name.endswith("mine/homework.py") for name in names)
 
 
 @linux_only

@@ -1,0 +1,110 @@
+"""Scoring a sheet of responses."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from autograder.quizzes.papers import read_quiz
+
+ROSTER = 'Student ID,Name\n007,Zoë Ünal\n12,"=1+1"\nb/3,<i>Kim</i>\n4,Away\n'
+MAKE = ["quiz", "hw2", "--problems", "sarsa_backup,q_learning_backup", "-o", "quiz"]
+
+
+def letter(paper, number, mistake=None):
+    return "abcd"[[choice.mistake for choice in paper.items[number - 1].choices].index(mistake)]
+
+
+@pytest.fixture
+def papers(bellmark):
+    Path("roster.csv").write_text(ROSTER, encoding="utf-8")
+    assert bellmark(*MAKE, "--roster", "roster.csv")[0] == 0
+    return read_quiz(Path("quiz/staff/key.json")).papers
+
+
+@pytest.fixture
+def score(bellmark):
+    def run(text):
+        Path("answers.csv").write_bytes(text.encode())
+        status, printed = bellmark("quiz", "--score", "answers.csv", "-o", "quiz")
+        if status:
+            return printed
+        with open("quiz/staff/scores.csv", encoding="utf-8-sig", newline="") as file:
+            return [(row["id"], row["score"], row["mistakes"]) for row in csv.DictReader(file)]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "id,q1,q2\n007,{0},{1}\n12,{2},{3}\nb/3,,{4}\n4,,\n",
+        "\ufeffQuiz 2\r\n\r\nID;Q1;Q2;\r\n7;{0};({1})\r\n12.0; {2} ;{3}\r\n;;\r\nB/3;-;{4})\r\n",
+        "Question 2\tStudent ID\tQuestion 1\n{1}\t'007\t{0}\n{3}\t12\t{2}\n{4}\tb/3\n",
+    ],
+)
+def test_each_student_is_scored_on_their_own_paper(papers, score, layout):
+    zoe, formula, kim, _ = papers
+    letters = [
+        letter(zoe, 1),
+        letter(zoe, 2).upper(),
+        letter(formula, 1, "SA1"),
+        letter(formula, 2),
+    ]
+    assert score(layout.format(*letters, letter(kim, 2, "QL1"))) == [
+        ("007", "2", ""),
+        ("12", "1", "q1:SA1"),
+        ("b/3", "0", "q2:QL1"),
+        ("4", "", ""),
+    ]
+    report = Path("quiz/staff/report.html").read_text(encoding="utf-8")
+    assert (
+        "<td>1</td><td>2</td><td>1. A SARSA backup" in report
+        and "which makes this Q-learning" in report
+    )
+
+
+def test_the_blank_sheet_reads_back_and_names_stay_text(papers, score):
+    sheet = Path("quiz/staff/responses.csv").read_text(encoding="utf-8")
+    assert score(sheet) == [(paper.id, "", "") for paper in papers]
+    for file in Path("quiz").rglob("*.csv"):
+        assert ",'=1+1," in file.read_text(encoding="utf-8")
+    pages = [file.read_text(encoding="utf-8") for file in Path("quiz").rglob("*.html")]
+    assert len(pages) == 7 and not any("<i>" in page for page in pages)
+    assert "Kim" not in Path("quiz/students/007.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,q1,q2\n12,a,e\n", "line 2: q2 is 'e'"),
+        ("id,q1,q2\n12,a,b\n012,a,c\n", "line 3: '012' has an earlier row"),
+        ("id,q1,q2\n99,a,b\n", "no paper was made for '99'"),
+        ("id,q1,q2\n,a,b\n", "line 2: it needs a student's id"),
+        ("id,q1\n12,a\n", "needs q1 to q2"),
+        ("id,q1,q2,q3\n12,a,a,a\n", "needs q1 to q2"),
+        ("", "no header row"),
+    ],
+)
+def test_a_doubtful_sheet_is_refused(papers, score, text, message):
+    assert message in score(text)
+    assert not Path("quiz/staff/scores.csv").exists()
+
+
+def test_versions_are_scored_by_their_number(bellmark, score):
+    assert bellmark(*MAKE, "--versions", 2)[0] == 0
+    one, two = read_quiz(Path("quiz/staff/key.json")).papers
+    rows = f"ann,2,{letter(two, 1)},{letter(two, 2)}\nbo,1,{letter(one, 1, 'SA1')},\ncy,,,\n"
+    assert score(f"name,version,1,2\n{rows}") == [
+        ("ann", "2", ""),
+        ("bo", "0", "q1:SA1"),
+        ("cy", "", ""),
+    ]
+    assert "version '3' is not one of" in score("id,version,q1,q2\nann,3,a,a\n")
+    assert "needs a column 'version'" in score("id,q1,q2\nann,a,a\n")
+
+
+def test_ids_that_a_spreadsheet_would_merge_are_refused(bellmark):
+    Path("roster.csv").write_text("id,name\n007,A\n7,B\n")
+    status, printed = bellmark(*MAKE, "--roster", "roster.csv")
+    assert status == 2 and "lines 2 and 3" in printed
