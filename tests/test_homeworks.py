@@ -35,6 +35,12 @@ def test_committed_files_are_not_stale(folder):
         assert same, stale
 
 
+def test_no_two_homeworks_share_a_question_name():
+    """In the checkout, `check` finds a question by its name alone."""
+    names = [name for folder in kit_folders() for name in load_homework(folder).by_id]
+    assert len(names) == len(set(names))
+
+
 @pytest.mark.sweep
 @every_homework
 def test_solution_notebook_runs_and_passes_its_checks(folder):

@@ -24,8 +24,8 @@ class Sample(Kind):
     The reference and its mistakes must draw only through `rng`; see `choices.Chooser`.
     """
 
-    def __init__(self) -> None:
-        super().__init__(probe.sample)
+    def __init__(self, harness: probe.Function = probe.sample) -> None:
+        super().__init__(harness)
 
     def options(self, case: Case) -> dict[str, Any]:
         return {"n": FIRST_DRAWS}

@@ -12,7 +12,6 @@ from autograder.authoring import (
     Written,
     pencil,
 )
-from autograder.kinds.base import Kind
 from autograder.questions import Cases
 from bellmark.gradients import tensor_harness
 from bellmark.judging import buffers, featured, networks
@@ -29,11 +28,6 @@ from solutions.hw3_approximation.mistakes import replay as wrong_replay
 UNCHANGED = "Leaves its arguments unchanged"
 TERMINAL = "A terminal state is worth 0"
 VALUES = ["result.shape", "result.value"]
-
-
-class SampleWithNetworks(Sample):
-    def __init__(self) -> None:
-        Kind.__init__(self, networks.sample)
 
 
 def update_criteria(ordinary: Cases, terminal: Cases) -> list[Criterion]:
@@ -110,7 +104,7 @@ CODE = [
             Criterion("Greedy when ε = 0", 2, dqn_cases.greedy_choices),
             Criterion("Explores with the right probabilities", 4, dqn_cases.exploring_choices),
         ],
-        kind=SampleWithNetworks(),
+        kind=Sample(networks.sample),
         mistakes=wrong_dqn.DQN_ACTION,
         variants=variants.DQN_ACTION,
     ),
