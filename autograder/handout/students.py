@@ -7,9 +7,11 @@ from pathlib import Path
 import bellmark
 from autograder.course import Policy
 from autograder.handout.cells import Piece, pieces
+from autograder.handout.framing import archive_name
 from autograder.handout.notebooks import notebook_of, notebook_text, public_cases_text
 from autograder.homeworks import uses_torch
 from autograder.questions import Homework
+from autograder.routes.bundles import zipped
 from bellmark.checking import CASES_SUFFIX
 from bellmark.reading.notebooks import Cell
 
@@ -46,13 +48,17 @@ def student_files(homework: Homework, policy: Policy | None = None) -> dict[str,
     needs = ["numpy>=2.0", "gymnasium>=1.1", "matplotlib", "tqdm", "jupyterlab", "pytest"]
     needs += ["torch"] * uses_torch(homework.folder)
     tests = _TESTS.format(name=name, questions=json.dumps(list(homework.by_id), indent=4))
+    library = {f"bellmark/{name}{CASES_SUFFIX}": _public_cases(homework, policy).encode()}
+    library |= library_files()
+    if own := own_requirements(homework):
+        library["bellmark/requirements.txt"] = own
     return {
         f"{name}.ipynb": notebook_text(notebook_of(student_pieces(homework, policy))).encode(),
         f"test_{name}.py": tests.encode(),
         "pytest.ini": b"[pytest]\npythonpath = .\n",
-        "requirements.txt": "\n".join([*needs, ""]).encode() + own_requirements(homework),
-        f"bellmark/{name}{CASES_SUFFIX}": _public_cases(homework, policy).encode(),
-        **library_files(),
+        "requirements.txt": "\n".join([*needs, ""]).encode() + own,
+        archive_name(homework): zipped(library),
+        **library,
     }
 
 

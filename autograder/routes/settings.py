@@ -10,9 +10,11 @@ from pathlib import Path
 from autograder.batch import Grader
 from autograder.course import Course, Policy, parse_course
 from autograder.homeworks import find_homework, kit_folders, load_homework
+from autograder.publishing import use_published
 from autograder.questions import Homework
 
 SETTINGS = "bellmark-settings.json"
+PUBLIC_CASES = "public-cases.json"
 MANIFEST = ".bellmark-built.json"
 """Lies in every folder that was built."""
 
@@ -22,6 +24,7 @@ class Settings:
     folder: Path
     seed: str
     course_text: str = ""
+    public_cases: Path | None = None
 
     @classmethod
     def read(cls, staff: Path) -> "Settings":
@@ -30,14 +33,17 @@ class Settings:
         name = kept["homework"]
         of_kit = [folder for folder in kit_folders() if folder.name == name and not kept["copied"]]
         folder = of_kit[0] if of_kit else find_homework(str(staff.resolve() / "homework" / name))
-        return cls(folder, kept["seed"], kept["course"])
+        return cls(folder, kept["seed"], kept["course"], staff / PUBLIC_CASES)
 
     def files(self) -> dict[str, bytes]:
         """A homework of the kit's is only named. An instructor's own is copied."""
+        from autograder.handout.notebooks import public_cases_text  # too slow for a cold start
+
         name, copied = self.folder.name, self.folder not in kit_folders()
         kept = {"homework": name, "copied": copied, "seed": self.seed, "course": self.course_text}
         own = files_under(self.folder, f"homework/{name}") if copied else {}
-        return {SETTINGS: json.dumps(kept, indent=1).encode(), **own}
+        cases = public_cases_text(self.homework).encode()
+        return {SETTINGS: json.dumps(kept, indent=1).encode(), PUBLIC_CASES: cases, **own}
 
     @cached_property
     def homework(self) -> Homework:
@@ -51,7 +57,10 @@ class Settings:
         return course.policy(self.homework.name, questions, written)
 
     def grader(self, secrets: Iterable[Path]) -> Grader:
-        return Grader(self.folder, self.seed, secrets)
+        grader = Grader(self.folder, self.seed, secrets)
+        if self.public_cases and self.public_cases.exists():
+            use_published(grader.homework, self.public_cases.read_text(encoding="utf-8"))
+        return grader
 
 
 def files_under(folder: Path, prefix: str) -> dict[str, bytes]:

@@ -88,7 +88,7 @@ def test_results_are_written_while_a_later_answer_hangs(tools, root, blank, one_
 
 
 def test_a_fault_of_the_grader_is_no_score(tools, root, blank):
-    (root / "source" / "public-cases.json").unlink()
+    (root / "source" / "public-cases.json").write_text("damaged")
     results = tools.gradescope(root, blank, status=1)
     assert (results["output"], tools.scores(results)) == (FAULT, {})
 
@@ -209,7 +209,6 @@ def test_student_code_cannot_read_the_secrets(kernel, tools, built, blank, one_a
         "source/bellmark-settings.json",
         "source/kit/reference_impl/control.py",
         "results",
-        "results/results.json",
         "submission_metadata.json",
         "library/bellmark/types.py",
     ]

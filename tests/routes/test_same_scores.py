@@ -71,6 +71,7 @@ def test_a_mixed_class_gets_the_same_scores_on_every_route(folder, tools, tmp_pa
     assert any(0 < score < points[name] for name, score in expected["wrong"].items())
 
 
+@pytest.mark.sweep
 def test_an_instructors_own_homework_works_on_every_route(own_homework, tools, tmp_path):
     answers = tools.mixed_class(own_homework)["partly"]
     routes = scores_by_route(own_homework, {"ada": answers}, tools, tmp_path)

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from autograder.handout.notebooks import public_cases_text
 from autograder.handout.students import library_files, own_requirements, student_files
 from autograder.homeworks import package_folder, uses_torch
 from autograder.routes.bundles import Bundle, inside, zipped
-from autograder.routes.gradescope.run import PUBLIC_CASES
 from autograder.routes.settings import Settings, files_under
 from autograder.sources import STAFF_PACKAGES
 
@@ -19,7 +17,6 @@ def bundle(settings: Settings) -> Bundle:
         "setup.sh": _shipped("setup.sh"),
         "run_autograder": _shipped("run_autograder"),
         "requirements.txt": requirements + own_requirements(homework),
-        PUBLIC_CASES: public_cases_text(homework).encode(),
         **settings.files(),
         **inside("library", library_files()),
     }

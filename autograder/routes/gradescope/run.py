@@ -7,12 +7,10 @@ import traceback
 from pathlib import Path
 
 from autograder.batch import Grader
-from autograder.publishing import use_published
 from autograder.routes.gradescope.scoresheet import Scoresheet, write_fault
 from autograder.routes.gradescope.uploads import choose_upload
 from autograder.routes.settings import Settings
 
-PUBLIC_CASES = "public-cases.json"
 DEADLINE_SECONDS = 570
 """After its ten minutes, Gradescope throws away even the results that were written."""
 
@@ -33,7 +31,6 @@ def main(root: Path, only_prove: bool) -> int:
     signal.alarm(DEADLINE_SECONDS)
     try:
         with settings.grader(secrets) as grader:
-            use_published(grader.homework, (source / PUBLIC_CASES).read_text(encoding="utf-8"))
             known = json.loads(metadata.read_bytes()) if metadata.exists() else {}
             _grade(grader, root / "submission", Scoresheet(results, settings, known))
     except _OutOfTime:
