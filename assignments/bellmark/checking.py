@@ -16,12 +16,12 @@ from typing import Any
 import numpy as np
 
 from bellmark.judging.plain import loads
-from bellmark.judging.probe import Function, run_calls
+from bellmark.judging.probe import Function, describe_error, run_calls
 from bellmark.judging.public import Verdict, judge_publicly
 
 TIME_LIMIT = 10.0
 CASES_SUFFIX = ".cases.json"
-_LOOKS = {
+LOOKS = {
     "passed": ("passes the public checks", "#2e7d32"),
     "failed": ("does not pass yet", "#c62828"),
     "blank": ("is not written yet", "#757575"),
@@ -34,7 +34,7 @@ class Report:
     def __init__(self, verdict: Verdict, printed: str = "") -> None:
         self.verdict, self.printed = verdict, printed
         self.passed = verdict.status == "passed"
-        self._looks = _LOOKS[verdict.status]
+        self._looks = LOOKS[verdict.status]
         if verdict.status == "blank" and verdict.detail:
             self._looks = ("cannot be checked yet", self._looks[1])
 
@@ -65,14 +65,19 @@ class Report:
         )
 
     def show(self) -> None:
-        ipython = sys.modules.get("IPython")
-        if ipython and ipython.get_ipython():
-            ipython.display.display({"text/html": self.html(), "text/plain": repr(self)}, raw=True)
-        else:
-            print(self)
+        display(self.html(), repr(self))
 
     def _ipython_display_(self) -> None:
         """`check` has shown it already."""
+
+
+def display(rich: str, text: str) -> None:
+    """Show the HTML in a notebook, and the text elsewhere."""
+    ipython = sys.modules.get("IPython")
+    if ipython and ipython.get_ipython():
+        ipython.display.display({"text/html": rich, "text/plain": text}, raw=True)
+    else:
+        print(text)
 
 
 def check(fn: Function) -> Report:
@@ -84,23 +89,28 @@ def check(fn: Function) -> Report:
 
 def examine(fn: Function, name: str) -> Report:
     """Like `check`, for the question called `name`, but show nothing."""
-    questions = public_questions()
+    questions = {k: v for each in published().values() for k, v in each["questions"].items()}
     if name not in questions:
         raise ValueError(f"{name!r} is not a question. They are: {', '.join(questions)}")
 
     printed = _FirstLines()
     try:
-        with _own_random_state(), contextlib.redirect_stdout(printed), _time_limit():
+        with _own_random_state(), contextlib.redirect_stdout(printed), time_limit():
             verdict = judge_publicly(name, questions[name], lambda calls: run_calls(fn, calls))
-    except TimeoutError:
-        detail = f"It was stopped after {TIME_LIMIT:g} seconds. Does every loop in it end?"
+    except TimeoutError as error:
+        where = describe_error(error.__cause__ or error, fn)["where"]
+        detail = f"It was {error}. Does every loop in it end?"
+        detail += f"\n  It was at {where}" if where else ""
         verdict = Verdict(name, "failed", detail=detail)
     return Report(verdict, printed.getvalue()[: printed.LIMIT].rstrip())
 
 
 @cache
-def public_questions() -> dict[str, Any]:
-    """Read the cases that came with this library; in the staff's checkout they lie beside it."""
+def published() -> dict[str, Any]:
+    """Return each homework's public cases and cells, by its name.
+
+    They come inside this library, or in the staff's checkout lie beside it.
+    """
     files: list[Any] = [
         file for file in resources.files("bellmark").iterdir() if file.name.endswith(CASES_SUFFIX)
     ]
@@ -110,9 +120,8 @@ def public_questions() -> dict[str, Any]:
             "The public cases are missing. Use the `bellmark` folder that came with the homework."
         )
     return {
-        name: question
+        file.name.removesuffix(CASES_SUFFIX): loads(file.read_text(encoding="utf-8"))
         for file in files
-        for name, question in loads(file.read_text(encoding="utf-8"))["questions"].items()
     }
 
 
@@ -137,7 +146,7 @@ def _own_random_state() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _time_limit() -> Iterator[None]:
+def time_limit() -> Iterator[None]:
     """Interrupt as the stop button does, which works on every system and keeps the kernel."""
     expired = threading.Event()
 
@@ -150,9 +159,9 @@ def _time_limit() -> Iterator[None]:
         timer.start()
     try:
         yield
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         if expired.is_set():
-            raise TimeoutError from None
+            raise TimeoutError(f"stopped after {TIME_LIMIT:g} seconds") from stop
         raise
     finally:
         timer.cancel()

@@ -69,9 +69,9 @@ def state_values(
     shade = _shading(V[list(cells)])
     for s, (column, row) in cells.items():
         ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=shade(V[s]), zorder=0))
-        below = 0.0 if policy is None else 0.36
+        below = 0.0 if policy is None else 0.38
         ax.text(column, row + below, f"{V[s]:.3g}", ha="center", va="center", fontsize=7)
-    _arrows(ax, cells, policy, 0.26)
+    _arrows(ax, cells, policy, 0.24)
 
 
 def action_values(
@@ -101,7 +101,9 @@ def trajectory(
     rows, columns = np.divmod([episode[0].s, *(step.s_next for step in episode)], env.shape[1])
     ax.plot(columns, rows, "-o", color="tab:orange", markersize=4, zorder=1)
     if wind := getattr(env, "wind", None):
-        ax.set_xticks(range(len(wind)), [f"↑{strength}" if strength else "" for strength in wind])
+        windy = np.flatnonzero(wind)
+        ax.set_xticks(windy, [f"↑{wind[column]}" for column in windy])
+        ax.set_xlabel("wind")
 
 
 def _grid(env: GridWorld, title: str, ax: Axes | None) -> tuple[Axes, dict[int, tuple[int, int]]]:

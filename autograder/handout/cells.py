@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from autograder.errors import InputError
+from autograder.handout.framing import last_cells, set_up_cell
 from autograder.questions import Homework, Question
 from autograder.sources import Definition
 from bellmark.reading.notebooks import Cell
@@ -20,7 +21,7 @@ class Piece(NamedTuple):
 
     cell: Cell
     role: str
-    """One of "text", "code", "answer", "check" and "written"."""
+    """One of "text", "code", "answer", "check", "written" and "saved", the last cell."""
     id: str = ""
     """The question that an answer, a check or a written answer belongs to."""
 
@@ -66,7 +67,10 @@ def pieces(homework: Homework, answers: Mapping[str, str] | None = None) -> list
     for name in [*homework.by_id, *written]:
         if placed.count(name) != 1:
             raise InputError(f"{homework.name}/lesson.md must place {name} exactly once.")
-    return result
+    first_code = next((at for at, piece in enumerate(result) if piece.role != "text"), 0)
+    result.insert(first_code, Piece(set_up_cell(homework), "code", "set-up"))
+    heading, last = last_cells(homework)
+    return [*result, Piece(heading, "text", "saved"), Piece(last, "saved")]
 
 
 def solutions(homework: Homework) -> dict[str, str]:

@@ -1,12 +1,13 @@
 """Write a homework's cells as a notebook, and its public cases as JSON."""
 
+import dataclasses
 import json
 from collections.abc import Iterable
 from typing import Any
 
 import nbformat
 
-from autograder.handout.cells import Piece
+from autograder.handout.cells import Piece, pieces
 from autograder.publishing import publish
 from autograder.questions import Homework
 from bellmark.judging.plain import readable
@@ -21,7 +22,12 @@ def notebook_of(pieces: Iterable[Piece]) -> Any:
     """Return a notebook whose cell ids follow from its content's order, so that builds repeat."""
     cells: list[dict[str, Any]] = []
     for number, (cell, role, name) in enumerate(pieces):
-        fields: dict[str, Any] = {"cell_type": cell.kind, "source": cell.source, "metadata": {}}
+        metadata = {"tags": ["otter_ignore"]} if role == "saved" else {}
+        fields: dict[str, Any] = {
+            "cell_type": cell.kind,
+            "source": cell.source,
+            "metadata": metadata,
+        }
         fields["id"] = f"{role}-{name or number}"[:64]
         cells.append(
             fields | {"outputs": [], "execution_count": None} if cell.kind == "code" else fields
@@ -36,7 +42,13 @@ def notebook_text(notebook: Any) -> str:
 
 
 def public_cases_text(homework: Homework) -> str:
-    """One line for each question, so that a change shows where it is."""
+    """One line for each question, so that a change shows where it is.
+
+    The cells as handed out come too: the reader of a saved notebook tells experiments by them.
+    """
     compact = json.JSONEncoder(separators=(",", ":")).encode
     lines = [f"{compact(q.id)}:{compact(readable(publish(q)))}" for q in homework.questions]
-    return '{"questions":{\n' + ",\n".join(lines) + "\n}}\n"
+    written = compact([dataclasses.astuple(question) for question in homework.written])
+    cells = ",\n".join(compact(piece.cell) for piece in pieces(homework))
+    questions = ",\n".join(lines)
+    return f'{{"questions":{{\n{questions}\n}},"written":{written},"cells":[\n{cells}\n]}}\n'

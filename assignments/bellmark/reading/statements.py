@@ -103,9 +103,9 @@ class Statement:
 
     @property
     def is_check(self) -> bool:
-        """Whether it is a call of the student library's `check`, and nothing more."""
+        """Whether it is a call of the student library's checks, and nothing more."""
         called = getattr(self.node.value, "func", None) if isinstance(self.node, ast.Expr) else None
-        return getattr(called, "id", "") == "check"
+        return getattr(called, "id", "") in ("check", "check_saved")
 
     @property
     def is_constant(self) -> bool:
