@@ -55,14 +55,16 @@ class Exam:
         with contextlib.closing(Runner(program, slot)) as runner:
             sitting = _Sitting(self, runner)
             questions = sitting.mark_all(on_marked)
+        for question in questions:
+            question.message = _encodable(question.message)
         return Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),
             max_score=self.homework.points,
             questions=questions,
             written=written_answers(cells, self.homework.written, self.handed_out),
-            notes=sitting.notes(),
-            flags=sitting.flags(),
+            notes=[_encodable(note) for note in sitting.notes()],
+            flags=[_encodable(flag) for flag in sitting.flags()],
         )
 
     def check_publicly(
@@ -246,6 +248,11 @@ class _Sitting:
         if all(result.status == "missing" for result in self.results.values()):
             flags.append("It defines none of this homework's functions. Is it another homework?")
         return flags
+
+
+def _encodable(text: str) -> str:
+    """A student's exception may hold a lone surrogate, which no file can."""
+    return text.encode(errors="replace").decode()
 
 
 def _zero(question: Question, status: Status, message: str) -> QuestionResult:
