@@ -1,6 +1,7 @@
 """Results for a class's files: from the store where nothing has changed, else from the grader."""
 
 import contextlib
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -96,6 +97,8 @@ def _grade(exam: "Exam", slot: "Slot", job: _Job) -> Record:
         cells = parse_cells(job.data, job.suffix)
     except Unreadable as cause:
         return Record(job.basis, exam.unreadable(str(cause)), [])
+    except Exception:
+        return Record(job.basis, exam.fault(traceback.format_exc()), [])
     given = set(exam.handed_out)
     code = [
         (number, cell.source)

@@ -85,9 +85,10 @@ class Intake:
                 "Canvas": platforms.canvas,
                 "nbgrader": partial(platforms.nbgrader, folder=folder, assignments=assignments),
             }
-            for platform, layout in layouts.items():
-                if found := layout(files):
-                    return platform, found
+            # One student's odd file name must not decide for the whole download.
+            fits = [(name, found) for name, layout in layouts.items() if (found := layout(files))]
+            if fits:
+                return min(fits, key=lambda fit: len(fit[1].rest))
             folder, files = files[0].parts[0], _unwrapped(files)
         return None
 

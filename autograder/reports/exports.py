@@ -96,7 +96,9 @@ def upload(
     account = [
         f"{gradebook.file_name}, for {gradebook.platform}: {len(totals)} filled in {title!r}."
     ]
-    if gradebook.maximum not in (None, policy.max_total):
+    if gradebook.maximum is None:
+        account.append(f"  It gives no maximum, so totals are out of {policy.max_total:g}.")
+    elif gradebook.maximum != policy.max_total:
         account.append(
             f"  Totals are scaled from {policy.max_total:g} to its {gradebook.maximum:g}."
         )

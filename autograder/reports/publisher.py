@@ -19,12 +19,29 @@ from autograder.course import Policy
 from autograder.intake.downloads import Intake
 from autograder.reports import exports
 from autograder.reports.insights import Insights
-from autograder.results import Result
+from autograder.results import QuestionResult, Result
 from autograder.sheets.gradebooks import Gradebook
 from autograder.sheets.marks import HEADER, Mark, version_of
 from autograder.sheets.tables import csv_text, points_text
 
 Records = Callable[[str], Record | None]
+
+_DEFINITION = re.compile(r"\n(?:def|class) (\w+)")
+
+
+def _cells(
+    result: Result, code: list[tuple[int, str]]
+) -> Iterator[tuple[int, str, list[str], list[QuestionResult]]]:
+    """Add to each cell the questions that it answers, and those of them that lost points."""
+    questions = {question.id: question for question in result.questions}
+    for number, source in code:
+        names = [name for name in _DEFINITION.findall(f"\n{source}") if name in questions]
+        yield (
+            number,
+            source,
+            names,
+            [questions[n] for n in names if questions[n].status != "correct"],
+        )
 
 
 class Publisher:
@@ -42,7 +59,6 @@ class Publisher:
         self._pages.filters.update(
             points=lambda value: points_text(value, 2),
             clock=self._clock,
-            defined_in=lambda source: re.findall(r"(?m)^(?:def|class) (\w+)", source),
         )
 
     def _clock(self, when: datetime | None) -> str:
@@ -55,8 +71,9 @@ class Publisher:
 
     def _stream(self, name: str, template: str, **values: Any) -> None:
         with self.out.replacing(name) as stream:
-            for text in self._pages.get_template(template).generate(values):
-                stream.write(text.encode(errors="replace"))
+            page = self._pages.get_template(template).stream(values)
+            page.enable_buffering(1000)
+            page.dump(stream, "utf-8", "replace")
 
     def write_student(
         self, standing: Standing, result: Result, code: list[tuple[int, str]]
@@ -70,7 +87,8 @@ class Publisher:
             folder / "feedback.html", self._render("feedback.html", s=standing, result=shown)
         )
         self.out.write(
-            folder / "code.html", self._render("code.html", s=standing, result=result, code=code)
+            folder / "code.html",
+            self._render("code.html", s=standing, result=result, cells=_cells(result, code)),
         )
 
     def remove_others(self, standings: Sequence[Standing], before: Ledger) -> int:

@@ -33,7 +33,15 @@ class Gradebook(NamedTuple):
 
     @property
     def maximum(self) -> float | None:
-        return number(self.column.maximum) or None
+        """None if the file does not say."""
+        # With two marks, or a space, the last mark is the decimal one.
+        text = re.sub(r"\s|[.,](?=.*[.,])", "", self.column.maximum)
+        if text and (number(text) is None or re.fullmatch(r"\d+[.,]000", text)):
+            raise InputError(
+                f"{self.table.path}: the maximum of {self.column.title!r} is "
+                f"{self.column.maximum!r}. Write it as a plain number, such as 100."
+            )
+        return number(text) or None
 
     @property
     def file_name(self) -> str:
@@ -85,7 +93,7 @@ def read_gradebook(path: Path, homework: str, wanted: str | None = None) -> Grad
     column = _chosen(table, _columns(table, platform), homework, wanted)
     if platform == "Blackboard" and column.maximum:
         points, _, shown_as = column.maximum.strip().partition(" ")
-        if number(points) is None or title_key(shown_as) in ("percentage", "letter", "text"):
+        if not points[:1].isdigit() or title_key(shown_as) in ("percentage", "letter", "text"):
             raise InputError(f"{path}: {table.header[column.at]!r} does not hold plain scores.")
         column = column._replace(maximum=points)
     return Gradebook(platform, table, column)

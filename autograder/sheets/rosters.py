@@ -68,6 +68,9 @@ def people_in(table: Table) -> list[Person]:
         full_name = row.at(name) or " ".join(filter(None, map(row.at, halves)))
         if keys or full_name:
             person = Person(row.line, full_name, keys, row.at(group), parse_time(row.at(when)))
+            # Moodle writes dates in the user's language. The run warns of those that it lacks.
+            if person.when is None and not moodle and re.search(r"\d\d", row.at(when)):
+                raise table.error(row, f"write the time {row.at(when)!r} as 2026-03-31 14:05.")
             # A line that was pasted twice is one person, but two bare equal names are two.
             people.setdefault((full_name, *keys) if keys else (row.line,), person)
     if not people:

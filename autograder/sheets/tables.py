@@ -103,7 +103,7 @@ def number(cell: str) -> float | None:
 
 
 def points_text(value: float | None, digits: int = 4) -> str:
-    return "" if value is None else f"{value + 0.0:.{digits}f}".rstrip("0").rstrip(".")
+    return "" if value is None else f"{round(value, digits) + 0.0:.12g}"
 
 
 def as_text(cell: str) -> str:

@@ -302,3 +302,15 @@ def test_the_gradebook_links_a_roster_that_the_download_cannot(desk):
     book = 'Student,ID,SIS User ID,Section,HW7 (2)\n"雨, 林",77,003,A,\n'
     rows = fill(desk, desk.zip({"雨林_77_990103_a.ipynb": desk.FIVE}), book, roster=roster)
     assert (list(rows), column(desk, "HW7 (2)")) == (["雨林_77"], ["5"])
+
+
+def test_one_odd_name_does_not_change_the_platform(desk):
+    contents = {"ada_1_901_Ada_5_assignsubmission_file_a.ipynb": desk.FIVE}
+    contents["gus_2_902_a.ipynb"] = desk.THREE
+    assert desk.scores(desk.zip(contents)) == {"ada_1": "5", "gus_2": "3"}
+
+
+def test_broken_unicode_stops_nothing(desk):
+    raising = "def negate(x):\n    raise ValueError(chr(0xD800) + chr(0))\n"
+    contents = {"caf\udce9.ipynb": desk.notebook(negate=None, why="\ud800", extra=raising)}
+    assert desk.scores(desk.folder(contents)) == {"caf?": "5"}

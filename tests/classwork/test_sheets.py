@@ -89,6 +89,7 @@ def test_marks_come_on_top_and_their_file_is_never_rewritten(desk):
     [
         ("Name\nZoé\n".encode("cp1252"), "line 2: this is not UTF-8"),
         (b"PK\x03\x04", "is a workbook"),
+        (b"id,submitted\nada,01/02/2026 14:05\n", "line 2: write the time"),
         (b"a,b\n1,2\n", "no header row"),
         (b"SID\n1.23457E+11\n", "has rounded an id"),
     ],
@@ -105,3 +106,16 @@ def test_another_assignments_grades_are_not_overwritten_on_a_guess(tmp_path, tit
     with pytest.raises(InputError, match="--column"):
         read_gradebook(path, "hw2_control")
     assert read_gradebook(path, "hw2_control", titles.split(",")[0]).column.at == 3
+
+
+@pytest.mark.parametrize("maximum", ["1,000.00", "1.000,00", "1 000,00", "1,000", "(read only)"])
+def test_a_maximum_is_understood_or_refused(tmp_path, maximum):
+    (path := tmp_path / "book.csv").write_text(
+        f'Student,ID,Section,HW2 (1)\nPoints Possible,,,"{maximum}"\n'
+    )
+    gradebook = read_gradebook(path, "hw2")
+    if maximum.endswith(("0.00", "0,00")):
+        assert gradebook.maximum == 1000
+    else:
+        with pytest.raises(InputError, match="plain number"):
+            gradebook.filled({}, 10)
