@@ -4,6 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+_REWRITTEN = (
+    "students",
+    "written",
+    "feedback.zip",
+    "grades.csv",
+    "changes.csv",
+    "upload.csv",
+    "upload.xls",
+    "new_rows_for_marks.csv",
+)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -33,6 +44,13 @@ class Request:
     def staff_files(self) -> list[Path]:
         named = (self.out, self.course, self.seed_file, self.roster, self.gradebook, *self.marks)
         return [path.resolve() for path in named if path]
+
+    @property
+    def in_the_way(self) -> list[Path]:
+        """The given files that a run would replace with its own."""
+        written = [self.out.resolve() / name for name in _REWRITTEN]
+        given = [*self.staff_files, *(path.resolve() for path in self.paths)]
+        return [path for path in given if any(map(path.is_relative_to, written))]
 
     @property
     def secrets(self) -> list[Path]:

@@ -41,6 +41,8 @@ def grade_class(request: Request) -> int:
             raise InputError(f"{path} does not exist.")
         if path.resolve() == request.out.resolve() or (path / STORE).is_dir():
             raise InputError(f"{path} is an output folder. Keep the submissions apart from it.")
+    if clashes := request.in_the_way:
+        raise InputError(f"{clashes[0]} would be overwritten. Move it out of the output folder.")
     if request.nbgrader and not importlib.util.find_spec("nbgrader"):
         raise InputError("--nbgrader needs nbgrader. Install this project with its nbgrader extra.")
     try:

@@ -148,3 +148,10 @@ def test_a_rerun_and_help_import_no_engine(cold_desk):
     assert "autograder.batch" not in imports and " torch" not in imports
     imports = subprocess.run([*traced[:5], "--help"], capture_output=True, text=True).stderr
     assert "argparse" in imports and "numpy" not in imports
+
+
+def test_a_given_file_is_never_overwritten(desk, capsys):
+    roster = desk.write("out/grades.csv", "id\nada\n")
+    assert desk.run(desk.folder({"ada.ipynb": desk.FIVE}), roster=roster) == 2
+    assert "would be overwritten" in capsys.readouterr().err
+    assert roster.read_text() == "id\nada\n"
