@@ -37,6 +37,7 @@ def edit_cells(path, edit):
     path.write_text(json.dumps(notebook | {"cells": edit(notebook["cells"])}))
 
 
+@pytest.mark.sweep
 def test_validate_names_what_fails_and_skips_the_experiments(tools, course, hw2):
     answers = solutions(hw2) | {question.id: "Mine." for question in hw2.written}
     del answers["expected_sarsa_update"]
@@ -122,6 +123,7 @@ def test_bellmark_grade_fills_the_gradebook_and_keeps_manual_marks(tools, course
     assert "Good." in (course / "feedback" / "ada" / NAME / f"{NAME}.html").read_text()
 
 
+@pytest.mark.sweep
 def test_the_course_file_applies_and_staffs_own_test_cell_runs(tools, hw2, course_file, tmp_path):
     course = tmp_path / "course"
     course.mkdir()
@@ -143,6 +145,7 @@ def test_the_course_file_applies_and_staffs_own_test_cell_runs(tools, hw2, cours
         assert gradebook.find_assignment(NAME).course_id == "rl"
 
 
+@pytest.mark.sweep
 def test_without_the_configuration_autograde_gives_no_score(tools, course):
     (course / "nbgrader_config.py").write_text("")
     submit(tools, course, "ada", {})
@@ -151,6 +154,7 @@ def test_without_the_configuration_autograde_gives_no_score(tools, course):
     assert set(tools.gradebook_scores(course, NAME, "ada").values()) == {None}
 
 
+@pytest.mark.sweep
 def test_a_solution_left_in_the_source_folder_stops_the_release(tools, course, hw2):
     (course / "source" / NAME / "notes.py").write_text(solutions(hw2)["sarsa"])
     done = tools.run("nbgrader", "generate_assignment", NAME, "--force", cwd=course, status=1)

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 from autograder.handout.cells import solutions
@@ -28,6 +29,7 @@ def test_check_and_export_then_grade_the_zip(tools, built, hw2, tmp_path):
     assert result["written"] == {"cliff_routes": "", "maximisation_bias": "Mine."}
 
 
+@pytest.mark.sweep
 def test_accidents_cost_nothing_and_the_course_file_applies(tools, hw2, course_file, tmp_path):
     build = tools.build("hw2", "otter", tmp_path / "build", "--course", course_file)
     trace = tmp_path / "written by a student"

@@ -1,5 +1,6 @@
 """One class through the real tools. Each student starts from that route's own handout."""
 
+import itertools
 import json
 import shutil
 
@@ -51,13 +52,18 @@ def scores_by_route(homework, students, tools, folder):
     return routes
 
 
-@pytest.mark.parametrize(
-    "folder",
-    [
-        pytest.param(folder, id=folder.name, marks=[pytest.mark.sweep] * ("hw2" not in folder.name))
-        for folder in kit_folders()
-    ],
-)
+def test_one_notebook_of_mixed_answers_gets_the_same_scores_everywhere(hw2, tools, tmp_path):
+    students = list(tools.mixed_class(hw2).values())
+    turns = zip(hw2.by_id, itertools.cycle(students))
+    answers = {name: student[name] for name, student in turns if name in student}
+    routes = scores_by_route(hw2, {"ada": answers}, tools, tmp_path)
+
+    assert routes == dict.fromkeys(routes, routes["grade"])
+    assert 0 < sum(routes["grade"]["ada"].values()) < hw2.points
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("folder", kit_folders(), ids=lambda folder: folder.name)
 def test_a_mixed_class_gets_the_same_scores_on_every_route(folder, tools, tmp_path):
     homework = load_homework(folder)
     routes = scores_by_route(homework, tools.mixed_class(homework), tools, tmp_path)
