@@ -67,7 +67,7 @@ def sarsa(
     Args:
         env: A Gymnasium environment with integer states and actions.
         Q: Starting values, shape (n_states, n_actions). Change it or a copy, as you like.
-            The rows of terminal states hold arbitrary numbers.
+            The rows of terminal states hold arbitrary numbers, and are not graded.
         n_episodes: How many episodes to play.
         alpha, gamma, epsilon: Step size α, discount γ and exploration rate ε, all constant.
         rng: A source of random numbers.
@@ -98,7 +98,7 @@ def q_learning(
     Args:
         env: A Gymnasium environment with integer states and actions.
         Q: Starting values, shape (n_states, n_actions). Change it or a copy, as you like.
-            The rows of terminal states hold arbitrary numbers.
+            The rows of terminal states hold arbitrary numbers, and are not graded.
         n_episodes: How many episodes to play.
         alpha, gamma, epsilon: Step size α, discount γ and exploration rate ε, all constant.
         rng: A source of random numbers.
@@ -136,7 +136,7 @@ def double_q_learning(
     Args:
         env: A Gymnasium environment with integer states and actions.
         Q1, Q2: Starting values, each of shape (n_states, n_actions). Change them or copies, as
-            you like. The rows of terminal states hold arbitrary numbers.
+            you like. The rows of terminal states hold arbitrary numbers, and are not graded.
         n_episodes: How many episodes to play.
         alpha, gamma, epsilon: Step size α, discount γ and exploration rate ε, all constant.
         rng: A source of random numbers.
@@ -166,7 +166,7 @@ def q_learning_from_transitions(
 
     Args:
         Q: Starting values, shape (n_states, n_actions). Change it or a copy, as you like.
-            The rows of terminal states hold arbitrary numbers.
+            The rows of terminal states hold arbitrary numbers, and are not graded.
         transitions: Tuples (s, a, r, s_next, terminated, truncated), from any policy.
         n_sweeps: How many times to go through them.
         alpha, gamma: Step size α and discount γ.

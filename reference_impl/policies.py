@@ -29,7 +29,8 @@ def policy_iteration(model: Model, gamma: float) -> Array:
         improve:   π = greedy with respect to Q
 
     A terminal state's value is 0, whatever its rows of P and R hold. Evaluate by solving the
-    linear system, or by sweeping until no value moves by 1e-8.
+    linear system, or by sweeping until no value moves by 1e-8. Rounding can swap two equally good
+    actions for ever, so a gain below 1e-8 need not count as an improvement.
 
     Args:
         model: `model.P`, shape (n_states, n_actions, n_states); `model.R`, shape
