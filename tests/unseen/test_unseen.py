@@ -14,29 +14,19 @@ from autograder.homeworks import kit_folders
 HERE = Path(__file__).parent
 STYLES = ("plain", "terse", "odd")
 
-# Right answers that hold a Decimal, a range or a dict's keys, which `plain` does not convert.
-REFUSED_TYPES = {
-    "hw1_odd": {"maze_dp_backup", "maze_sampled_backups", "pink_and_blue"},
-    "hw2_odd": {"backups_by_hand", "glie_schedules"},
-    "hw4_odd": {"softmax_step_by_hand"},
-    "hw5_odd": {"values_from_a_buffer"},
-}
-
 
 @pytest.fixture(scope="module", params=["hw1", "hw2", "hw3", "hw4", "hw5"])
 def results(request):
     (folder,) = (each for each in kit_folders() if each.name.startswith(f"{request.param}_"))
     paths = {style: HERE / f"{request.param}_{style}.py" for style in STYLES}
     with Grader(folder, "tests", confined=None) as grader:
-        return {style: (path.stem, grader.grade(path)) for style, path in paths.items()}
+        return {style: grader.grade(path) for style, path in paths.items()}
 
 
 @pytest.mark.parametrize("style", STYLES)
 def test_an_unseen_solution_gets_full_marks(results, style):
-    name, result = results[style]
+    result = results[style]
     assert result.fault is None
     lost = {q.id: q.message for q in result.questions if q.score < q.max_score}
-    if lost and lost.keys() == REFUSED_TYPES.get(name):
-        pytest.xfail("the grader refuses a Decimal, a range and a dict's keys")
     assert lost == {}
     assert result.score == result.max_score

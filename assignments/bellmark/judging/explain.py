@@ -189,7 +189,7 @@ def explain_form(seen: Observation, form: dict[str, Any]) -> str:
         if "shape" in wanted:
             numbers, shape = as_numbers(value), tuple(wanted["shape"])
             fits = numbers is not None and numbers.shape == shape
-            expected = f"numbers in the shape {shape}" if shape else "a number"
+            expected = f"an array or list of shape {shape}" if shape else "a number"
         elif wanted["several"]:
             fits = isinstance(value, list) and all(_is_one_of(item, options) for item in value)
             expected = f"a set or list drawn from {options}"

@@ -7,6 +7,8 @@ import base64
 import json
 import math
 import numbers
+from collections.abc import Mapping, Sequence, Set, ValuesView
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -32,15 +34,15 @@ def plain(value: Any) -> Any:
         return bool(value)
     if isinstance(value, numbers.Integral):
         return int(value)
-    if isinstance(value, numbers.Real):
+    if isinstance(value, numbers.Real | Decimal):
         return float(value)
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, list | tuple | set | frozenset | dict) and len(value) <= MAX_ELEMENTS:
-        if isinstance(value, dict):
+    if isinstance(value, Sequence | Set | Mapping | ValuesView) and len(value) <= MAX_ELEMENTS:
+        if isinstance(value, Mapping):
             return {str(key): plain(item) for key, item in value.items()}
         items = [plain(item) for item in value]
-        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+        return sorted(items, key=repr) if isinstance(value, Set) else items
     if hasattr(value, "detach"):  # a torch tensor, known without importing torch
         return plain(value.detach().cpu().numpy())
     if hasattr(value, "__array__") and not isinstance(value, np.generic):
