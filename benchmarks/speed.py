@@ -40,7 +40,7 @@ def bare_notebook(homework: Homework, cells: list[Piece]) -> list[Piece]:
     definitions = [question.definition for question in homework.questions]
     imports = {"import numpy as np", *(line for d in definitions for line in d.imports)}
     given = {d.source.rstrip() for definition in definitions for d in definition.closure}
-    kept = [p for p in cells if p.role not in ("code", "check") or p.cell.source in given]
+    kept = [p for p in cells if p.role not in ("code", "check", "saved") or p.cell.source in given]
     return [Piece(Cell("code", "\n".join(sorted(imports))), "code"), *kept]
 
 

@@ -42,6 +42,10 @@ def close(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     """Compare by value: a list may stand for an array, and any number type for another."""
     if type(actual) is float and type(expected) is float and math.isfinite(expected):
         return abs(actual - expected) <= tolerance.relative * max(tolerance.scale, abs(expected))
+    if _whole_numbers(actual) and _whole_numbers(expected):  # a loop's actions, compared often
+        allowed = tolerance.relative * max(min(tolerance.scale, 1.0), *map(abs, expected))
+        pairs = zip(actual, expected, strict=True)
+        return len(actual) == len(expected) and all(abs(x - y) <= allowed for x, y in pairs)
     if expected is None or isinstance(expected, str):
         return type(actual) is type(expected) and actual == expected
     if isinstance(expected, dict):
@@ -64,6 +68,10 @@ def close(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     if wanted.dtype.kind != "f":  # large inputs are no excuse for another index or count
         tolerance = tolerance._replace(scale=min(tolerance.scale, 1.0))
     return not differences(found, wanted.astype(float, copy=False), tolerance).any()
+
+
+def _whole_numbers(value: Any) -> bool:
+    return type(value) is list and set(map(type, value)) == {int}
 
 
 def chosen_parts(expected: Observation, patterns: Sequence[str]) -> list[str]:

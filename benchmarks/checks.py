@@ -1,0 +1,37 @@
+"""Time `check` on every question's reference, variants and mistakes, in CPU seconds.
+
+python benchmarks/checks.py [HW...]
+"""
+
+import os
+import statistics
+import sys
+import time
+
+from autograder.sandbox.limits import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
+
+from autograder.homeworks import kit_folders, load_homework
+from autograder.in_process import answer_function
+from autograder.versions import REFERENCE
+from bellmark.checking import examine, published
+
+
+def main() -> None:
+    published()
+    for name in sys.argv[1:] or kit_folders():
+        homework, times = load_homework(name), []
+        for question in homework.questions:
+            for version in [REFERENCE, *question.variants, *question.mistakes]:
+                fn = answer_function(homework, question, version)
+                start = time.process_time()
+                examine(fn, question.id)
+                times.append((time.process_time() - start, f"{question.id} {version.id}"))
+        median = statistics.median(seconds for seconds, _ in times)
+        worst = ", ".join(f"{seconds:.2f} s ({what})" for seconds, what in sorted(times)[:-6:-1])
+        print(f"{homework.name}: {len(times)} checks, median {median:.3f} s; slowest {worst}")
+
+
+if __name__ == "__main__":
+    main()
