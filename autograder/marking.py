@@ -12,6 +12,7 @@ from autograder.results import CriterionResult, QuestionResult, Status
 from autograder.versions import Mistake
 from bellmark.judging.chance import PLAUSIBLE, REFUTED
 from bellmark.judging.plain import dumps, readable
+from bellmark.judging.probe import probe
 from bellmark.judging.public import Run, is_blank
 
 
@@ -99,9 +100,12 @@ class Marker:
                     del doubts[mistake]
             if not doubts:
                 break
+        trials = [trial for trials in self._trials.values() for trial in trials]
+        if all("error" in trial.observation for trial in trials):
+            # Any number of faults raise the same type of exception everywhere.
+            doubts = {m: doubt for m, doubt in doubts.items() if _same_complaint(trials[0], m)}
         if doubts:
             return min(doubts, key=doubts.__getitem__)
-        trials = [trial for trials in self._trials.values() for trial in trials]
         return next((m for m in self.question.mistakes if m.symptom and m.symptom(trials)), None)
 
     def _tests(self) -> list[tuple[Trial, Sequence[str]]]:
@@ -117,3 +121,9 @@ class Marker:
             return len(test[0].case.call.arguments) / (4 if test[0] in self._failed else 1)
 
         return sorted(tests, key=cost)
+
+
+def _same_complaint(trial: Trial, mistake: Mistake) -> bool:
+    error = trial.observation["error"]
+    own = probe(trial.case.function(mistake), trial.case.call).get("error", {})
+    return isinstance(error, dict) and str(error.get("message")) == own.get("message")

@@ -1,8 +1,14 @@
 """A wrong helper costs nothing in its callers, and no work earns nothing."""
 
+import dataclasses
+
 import pytest
 
+from autograder.cases import Paper
+from autograder.homeworks import load_homework
+from autograder.in_process import mark_function
 from autograder.publishing import publish
+from autograder.versions import Mistake
 from bellmark.judging.plain import dumps
 
 SARSA = ["epsilon_greedy_probs", "epsilon_greedy", "sarsa_update", "sarsa"]
@@ -121,3 +127,11 @@ def test_no_text_from_a_fork_with_secrets_reaches_the_result(grade, notebook):
     public = publish(notebook().homework.by_id["glie_epsilon"])["cases"][0]["arguments"]
     assert f"saw {public['k']} {public['epsilon0']}" in graded.of["glie_epsilon"].message
     assert repr(graded.result).count("ValueError: saw") == 1
+
+
+def test_an_unrelated_exception_is_not_taken_for_a_mistake():
+    question = load_homework("hw2").by_id["glie_epsilon"]
+    always_raises = Mistake("X", "hint", body="return epsilon0 / (k - k)")
+    paper = Paper(dataclasses.replace(question, mistakes=[always_raises]), "seed")
+    assert mark_function(paper, lambda k, epsilon0: epsilon0 / 0).mistake == "X"
+    assert mark_function(paper, lambda k, epsilon0: k % 0).mistake is None

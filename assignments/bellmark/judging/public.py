@@ -70,6 +70,8 @@ def judge_publicly(name: str, question: dict[str, Any], run: Run) -> Verdict:
 
     doubts = {mistake: doubt_about(mistake) for mistake in question["hints"]}
     fitting = [mistake for mistake, doubt in doubts.items() if doubt < chance.PLAUSIBLE]
+    if all("error" in seen for seen in observations):
+        fitting = []  # any number of faults raise the same type of exception everywhere
     best = min(fitting, key=doubts.__getitem__, default=None)
     case, seen, _, parts = failures[0]
     return Verdict(
