@@ -48,6 +48,7 @@ def test_solution_notebook_runs_and_passes_its_checks(folder):
     NotebookClient(notebook, timeout=None).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     shown = [output.data for output in outputs if "data" in output]
-    passed = sum("passes the public checks" in data.get("text/plain", "") for data in shown)
+    headlines = [data.get("text/plain", "").partition("\n")[0] for data in shown]
+    passed = sum("passes the public checks" in headline for headline in headlines)
     assert passed >= len(load_homework(folder).questions)
     assert any("image/png" in data for data in shown)

@@ -25,6 +25,7 @@ LOOKS = {
     "passed": ("passes the public checks", "#2e7d32"),
     "failed": ("does not pass yet", "#c62828"),
     "blank": ("is not written yet", "#757575"),
+    "waiting": ("cannot be checked yet", "#757575"),
 }
 
 
@@ -34,9 +35,7 @@ class Report:
     def __init__(self, verdict: Verdict, printed: str = "") -> None:
         self.verdict, self.printed = verdict, printed
         self.passed = verdict.status == "passed"
-        self._looks = LOOKS[verdict.status]
-        if verdict.status == "blank" and verdict.detail:
-            self._looks = ("cannot be checked yet", self._looks[1])
+        self.state = "waiting" if verdict.status == "blank" and verdict.detail else verdict.status
 
     def __bool__(self) -> bool:
         return self.passed
@@ -51,10 +50,10 @@ class Report:
         return [section for section in sections if section]
 
     def __repr__(self) -> str:
-        return "\n".join([f"{self.verdict.name} {self._looks[0]}.", *self._sections()])
+        return "\n".join([f"{self.verdict.name} {LOOKS[self.state][0]}.", *self._sections()])
 
     def html(self) -> str:
-        words, colour = self._looks
+        words, colour = LOOKS[self.state]
         sections = "".join(
             f'<pre style="white-space:pre-wrap;margin:.5em 0 0">{html.escape(section)}</pre>'
             for section in self._sections()

@@ -54,10 +54,10 @@ class Saved:
         """Yield each question's name, status and detail."""
         for name in self._published["questions"]:
             if callable(fn := self.namespace.get(name)):
-                verdict = examine(fn, name).verdict
+                verdict = (report := examine(fn, name)).verdict
                 # An error may arise only here, where `check` in the notebook cannot show it.
                 error = verdict.detail.partition("It raised ")[2]
-                yield name, verdict.status, error or "; ".join(verdict.failed) or verdict.detail
+                yield name, report.state, error or "; ".join(verdict.failed) or verdict.detail
             else:
                 yield name, "failed", "The file defines no such function."
         written = [Written(*fields) for fields in self._published["written"]]

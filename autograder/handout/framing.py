@@ -31,7 +31,7 @@ check_saved("{name}")"""
 
 
 def archive_name(homework: Homework) -> str:
-    return f"{homework.name}_colab.zip"
+    return f"colab_{homework.name}.zip"
 
 
 def set_up_cell(homework: Homework) -> Cell:

@@ -20,7 +20,7 @@ def test_check_and_export_then_grade_the_zip(tools, built, hw2, tmp_path):
     assert "All test cases passed" in shown["check-greedy_policy"]
     assert "sarsa is not written yet" in shown["check-sarsa"]
 
-    (export,) = folder.glob("*.zip")
+    (export,) = folder.glob("hw2_control*.zip")
     scores = tools.scores(tools.otter(build, export))
     tools.run("bellmark", "grade", "hw2", export, "-o", tmp_path / "out")
     (result,) = [json.loads(path.read_bytes()) for path in tmp_path.glob("out/*/*/results.json")]

@@ -74,7 +74,7 @@ def test_colab_needs_one_cell_and_one_file(folder, tmp_path):
         for cell in mine.notebook.cells
         if cell.cell_type == "code" and "with experiment()" not in cell.source
     ]
-    colab = COLAB.format(zip=str(mine.path / "hw2_control_colab.zip"), notebook=str(mine.file))
+    colab = COLAB.format(zip=str(mine.path / "colab_hw2_control.zip"), notebook=str(mine.file))
     mine.path = tmp_path / "content"
     mine.path.mkdir()
 
