@@ -75,3 +75,20 @@ def test_a_wrong_kind_of_result_is_put_in_words():
 def test_feedback_describes_a_spec_as_the_student_sees_it():
     assert show(gradients.tensor([1.5, 2], grad=True)) == "[1.5, 2], which carries gradient"
     assert show(LINE) == "a network with layers of sizes [2, 1]"
+
+
+def test_plain_descent_steps_as_torchs_own_does():
+    results = []
+    for make in (
+        lambda p: gradients.PlainDescent(p, {"lr": 0.3}),
+        lambda p: torch.optim.SGD(p, 0.3),
+    ):
+        used, unused = (torch.tensor([1.0, -2.0], requires_grad=True) for _ in range(2))
+        optimizer = make([used, unused])
+        for set_to_none in (True, False, None):
+            if set_to_none is not None:
+                optimizer.zero_grad(set_to_none)
+            (used**3).sum().backward()
+            optimizer.step()
+        results.append([*used.tolist(), *unused.tolist()])
+    assert results[0] == results[1]

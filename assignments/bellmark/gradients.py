@@ -87,6 +87,30 @@ class GivenLinear(nn.Linear):
         self.bias = nn.Parameter(torch.from_numpy(bias.copy()))
 
 
+class PlainDescent(torch.optim.Optimizer):
+    """`torch.optim.SGD`, without the seconds that its first use spends importing a compiler."""
+
+    def add_param_group(self, param_group: dict[str, Any]) -> None:
+        self.param_groups.append(self.defaults | param_group)
+
+    def _parameters(self) -> list[tuple[Tensor, float]]:
+        return [(each, group["lr"]) for group in self.param_groups for each in group["params"]]
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        for parameter, _ in self._parameters():
+            keep = parameter.grad is not None and not set_to_none
+            parameter.grad = torch.zeros_like(parameter) if keep else None
+
+    def step(self, closure: Any = None) -> Any:
+        with torch.enable_grad():
+            loss = closure() if closure else None
+        with torch.no_grad():
+            for parameter, lr in self._parameters():
+                if parameter.grad is not None:
+                    parameter.add_(parameter.grad, alpha=-lr)
+        return loss
+
+
 class Live:
     """The live arguments of one call, and what can be read off them afterwards.
 
@@ -128,10 +152,9 @@ class Live:
         if leaves and isinstance(output, Tensor) and output.requires_grad:
             # Unequal weights, so that errors in different entries cannot cancel. The first is 1.
             weights = 1 + np.sin(np.arange(output.numel())).reshape(output.shape) / 2
-            cotangent = torch.as_tensor(weights, dtype=output.dtype)
-            grads = torch.autograd.grad(
-                output, leaves, cotangent, retain_graph=True, allow_unused=True
-            )
+            with torch.enable_grad():
+                total = (output * torch.as_tensor(weights, dtype=output.dtype)).sum()
+            grads = torch.autograd.grad(total, leaves, retain_graph=True, allow_unused=True)
             found = {id(x): g for x, g in zip(leaves, grads, strict=True) if g is not None}
         return {
             name: np.concatenate(
@@ -170,7 +193,7 @@ class Live:
                 record = Batch if kind == "batch" else Rollout
                 return record(*(self._tensor(f"{name}.{f}", value[f]) for f in record._fields))
             case "sgd":
-                return torch.optim.SGD(self.leaves[value["of"]], lr=value["lr"])
+                return PlainDescent(self.leaves[value["of"]], {"lr": value["lr"]})
         return value
 
     def _tensor(self, name: str, values: Array, grad: bool = False) -> Tensor:
@@ -254,15 +277,3 @@ def step_harness(fn: Function, args: dict[str, Any]) -> Parts:
         live.call(fn)
         parts |= {f"leftover.{of}": live.step(of) - parts[f"step.{of}"] for of in live.leaves}
     return parts
-
-
-def _warm_optimizers() -> None:
-    """The first optimizer of a process spends a second on imports."""
-    weights = torch.ones(1, requires_grad=True)
-    optimizer = torch.optim.SGD([weights], lr=1.0)
-    optimizer.zero_grad()
-    nn.functional.mse_loss(weights, torch.zeros(1)).backward()
-    optimizer.step()
-
-
-vars(step_harness)["warm_up"] = _warm_optimizers

@@ -22,7 +22,7 @@ def main(with_torch: bool, descriptors: list[int]) -> None:
     try:
         warming.warm_libraries(with_torch)
         readable, listable, harnesses = pickle.loads(wire.receive(slots[0]))
-        warming.warm_harnesses(harnesses)
+        warming.import_harnesses(harnesses)
         confinement = Confinement(readable, listable)
     except EOFError:
         return

@@ -164,7 +164,7 @@ def _work_unconfined(
     os.environ.update(_ENVIRONMENT)
     os.chdir(scratch)
     warming.warm_libraries(with_torch)
-    warming.warm_harnesses(harnesses)
+    warming.import_harnesses(harnesses)
     worker.silence()
     wire.send(connection, b'{"done":null}')
     worker.Worker(connection).serve()

@@ -23,6 +23,7 @@ def warm_libraries(with_torch: bool) -> None:
 
         weights = torch.ones(2, 2, requires_grad=True)
         loss = torch.distributions.Categorical(logits=weights @ weights).entropy().sum()
+        loss = loss + torch.nn.functional.mse_loss(weights, weights.T)
         torch.autograd.grad(loss, weights, torch.ones(()))
     notebook_shell.install()
     probe.repeatable_entropy()
@@ -39,8 +40,6 @@ def warm_libraries(with_torch: bool) -> None:
             dumps(probe.probe(typical, call))
 
 
-def warm_harnesses(harnesses: Iterable[str]) -> None:
-    """Import each harness. One that has slow first calls names a function as its `warm_up`."""
+def import_harnesses(harnesses: Iterable[str]) -> None:
     for name in harnesses:
-        if warm_up := getattr(probe.harness_named(name), "warm_up", None):
-            warm_up()
+        probe.harness_named(name)
