@@ -39,7 +39,8 @@ def judge_publicly(name: str, question: dict[str, Any], run: Run) -> Verdict:
         ]
     )
     if is_blank(observations):
-        return Verdict(name, "blank", detail=explain_blank(name, observations[0]["error"]))
+        error = observations[0]["error"] if observations else None
+        return Verdict(name, "blank", detail=explain_blank(name, error))
     if "form" in question:
         fault = explain_form(observations[0], question["form"])
         if fault:
