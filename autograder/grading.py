@@ -134,12 +134,8 @@ class _Sitting:
 
     def _called_by(self, question: Question) -> list[Question]:
         """Return the questions whose answers this answer uses, and that do not use it in turn."""
-        reach = self.program.reach
-        return [
-            other
-            for other in self.questions
-            if other.id in reach(question.id) and question.id not in reach(other.id)
-        ]
+        reach, used = self.program.reach, self.program.reach(question.id)
+        return [q for q in self.questions if q.id in used and question.id not in reach(q.id)]
 
     def _replaceable(self, question: Question) -> frozenset[Question]:
         """Return the helpers that the reference may stand in for.

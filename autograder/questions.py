@@ -49,11 +49,11 @@ class Question:
     builds_on: Sequence[Function] | None = None
     """The helpers that may be blank without cost. By default, those that the reference calls."""
 
-    @property
+    @cached_property
     def id(self) -> str:
         return self.reference.__name__
 
-    @property
+    @cached_property
     def points(self) -> float:
         return float(sum(criterion.points for criterion in self.criteria))
 

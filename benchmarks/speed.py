@@ -8,8 +8,10 @@ Every notebook is distinct, one answer in five is wrong, and the output folder s
 
 import argparse
 import json
+import multiprocessing
 import os
 import resource
+import statistics
 import subprocess
 import tempfile
 import time
@@ -120,7 +122,15 @@ def main() -> None:
             f"{cpu / size * 1000:.0f} ms of CPU each, peak {memory:.0f} MB (seed {seed})"
         )
         if options.bare:
-            bare = time_bare_checks(homework, students, seed)
+            # As many at once as the grader runs, since busy cores slow each other down.
+            shares = [(homework, students[i :: options.j], seed) for i in range(options.j)]
+            context = multiprocessing.get_context("fork")
+            times = context.SimpleQueue()
+            for share in shares:
+                context.Process(
+                    target=lambda share=share: times.put(time_bare_checks(*share))
+                ).start()
+            bare = statistics.mean(times.get() for _ in shares)
             print(f"bare checks: {bare * 1000:.0f} ms; beyond: {(cpu / size - bare) * 1000:.0f} ms")
         if not options.sample:
             return

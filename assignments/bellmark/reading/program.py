@@ -113,6 +113,8 @@ class Program:
         code: list[Statement] = []
         prose: list[Statement] = []
         for number, (kind, source) in enumerate(cells, start=1):
+            if not source:
+                continue
             if source.strip() in kit.statements:
                 code += kit.statements[source.strip()]
             elif kind == "code":

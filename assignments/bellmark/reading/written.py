@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bellmark.reading.notebooks import Cell
 
@@ -23,14 +24,7 @@ def written_answers(
     cells: Sequence[Cell], questions: Sequence[Written], handed_out: Sequence[Cell]
 ) -> dict[str, str]:
     """Return the student's own lines between each heading and the lesson's next one."""
-    given = {line.strip() for cell in handed_out for line in cell.source.splitlines()} - {""}
-    headings = {
-        _words(line)
-        for cell in handed_out
-        if cell.kind == "markdown"
-        for line in cell.source.splitlines()
-        if line.startswith("#")
-    }
+    given, headings = _lines_and_headings(tuple(handed_out))
     ids = {_words(question.heading): question.id for question in questions}
     answers: dict[str, list[str]] = {question.id: [] for question in questions}
     current = None
@@ -48,6 +42,13 @@ def written_answers(
         name: re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip('"\n ')[:MAX_CHARACTERS]
         for name, lines in answers.items()
     }
+
+
+@lru_cache(maxsize=4)
+def _lines_and_headings(cells: tuple[Cell, ...]) -> tuple[set[str], set[str]]:
+    lines = [(cell.kind, line) for cell in cells for line in cell.source.splitlines()]
+    headings = {_words(line) for kind, line in lines if kind == "markdown" and line[:1] == "#"}
+    return {line.strip() for _, line in lines} - {""}, headings
 
 
 def _words(line: str) -> str:
