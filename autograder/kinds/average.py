@@ -5,7 +5,7 @@ the copies. Any way of drawing then passes, and so do several draws for a row or
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,13 @@ from autograder.cases import Case, Trial
 from autograder.kinds.value import Value
 from autograder.versions import Version
 from bellmark.judging import probe
-from bellmark.judging.compare import Tolerance, close
+from bellmark.judging.compare import Tolerance, agree, close
 from bellmark.judging.plain import plain
 from bellmark.types import Array
 
 DOUBT = 25.0
 """One mean strays beyond its allowance with probability under 2 exp(-25), or 3e-11."""
+LARGER = 4
 ROUNDING = 2e-5
 NEVER = 1e-20
 """An action that is less likely than this is not drawn."""
@@ -37,7 +38,31 @@ class Average(Value):
     which the judge replaces, so nothing that it expects depends on torch's generator. Each number
     that the harness reports may depend on the draws of one row only, the one with most copies.
     Where the draws cannot matter, the allowance shrinks to rounding error.
+
+    If a case's generator takes `scale`, an answer that lands well inside the allowance is settled
+    there. Any other is judged on a case with `LARGER` times the copies, and half the allowance.
     """
+
+    def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
+        case = trial.case
+        if case.enlarge is None:
+            return super().doubt(trial, version, parts)
+        if "larger" not in trial.memo:
+            trial.memo["larger"] = None
+            right = case.question.right_versions
+            if not any(self._is_within(1 / 4, trial, each, ()) for each in right):
+                larger = case.enlarge(LARGER)
+                trial.memo["larger"] = Trial(larger, trial.run([larger.call])[0], trial.run)
+        if trial.memo["larger"]:
+            return super().doubt(trial.memo["larger"], version, parts)
+        return 0.0 if self._is_within(1 / 2, trial, version, parts) else math.inf
+
+    def _is_within(
+        self, share: float, trial: Trial, version: Version, parts: Sequence[str]
+    ) -> bool:
+        allowance = trial.case.tolerance
+        narrower = allowance._replace(relative=share * allowance.relative)
+        return agree(trial.observation, self.expected(trial.case, version), parts, narrower)
 
     def expected(self, case: Case, version: Version) -> probe.Observation:
         if version not in case.memo:

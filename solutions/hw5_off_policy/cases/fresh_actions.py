@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
+from autograder.kinds.average import LARGER
 from bellmark import Array
 from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 
-COPIES = 2500
-"""Enough to show a probability that is off by 0.1, and few enough for a loop over the rows."""
+COPIES = 625
+"""Enough to clear most right answers. Four times as many show a probability that is off by 0.1."""
 
 
 def _case(
@@ -62,7 +63,7 @@ def _unsure_logits(rng: RandomState, chances: list[float]) -> Array:
     return np.log(chances) + rng.uniform(5, 6)
 
 
-def unsure_next_actions(rng: RandomState) -> Drawn:
+def unsure_next_actions(rng: RandomState, scale: int = 1) -> Drawn:
     """One action is worth far more, so the mean target measures the chance of that one."""
     for chances, good in (([0.12, 0.7, 0.18], 1), ([0.04, 0.55, 0.04, 0.37], 3)):
         logits = _unsure_logits(rng, chances)
@@ -70,7 +71,7 @@ def unsure_next_actions(rng: RandomState) -> Drawn:
         # The first row leads to a state with another policy, where the draw cannot matter.
         Q[1] = Q[1, 0]
         tables = np.array([logits[::-1], 60.0 * (np.arange(len(logits)) == 0), logits]), Q
-        yield _case(rng, *tables, [1, COPIES]) | {"gamma": rate(rng)}
+        yield _case(rng, *tables, [1, COPIES * scale]) | {"gamma": rate(rng)}
 
 
 def draws_that_cannot_matter(rng: RandomState) -> Drawn:
@@ -83,9 +84,18 @@ def draws_that_cannot_matter(rng: RandomState) -> Drawn:
         yield _case(rng, logits, Q, [1] * size, flags(size, 1))
 
 
-def unsure_actions(rng: RandomState) -> Drawn:
+def unsure_actions(rng: RandomState, scale: int = 1) -> Drawn:
     """V is not 0, or a score that lacks the softmax's other terms would be right on average."""
     for chances, values in (([0.2, 0.8], [3, 0.2]), ([0.55, 0.05, 0.4], [3, 0.5, -1])):
         logits = _unsure_logits(rng, chances)
         Q = np.array([np.zeros(len(values)), values]) * rng.uniform(3, 5)
-        yield _case(rng, np.array([np.roll(logits, 1), logits]), Q, [1, COPIES])
+        yield _case(rng, np.array([np.roll(logits, 1), logits]), Q, [1, COPIES * scale])
+
+
+def public_next_actions(rng: RandomState) -> Drawn:
+    """A public check has no second stage, so it is at the full size."""
+    return unsure_next_actions(rng, LARGER)
+
+
+def public_actions(rng: RandomState) -> Drawn:
+    return unsure_actions(rng, LARGER)
