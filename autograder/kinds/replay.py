@@ -27,7 +27,8 @@ class Replay(Kind):
     """For a loop whose argument `env` is a script (see `ScriptedEnv`), and that returns tables.
 
     Its parts are "value", the tables and the handling of episodes, and "choices", whether the
-    draws fit their probabilities. The reference and its mistakes must draw only through `rng`.
+    draws fit their probabilities. "actions" is the same for only the draws that became actions.
+    The reference and its mistakes must draw only through `rng`.
 
     Args:
         traces: Whether a step also updates the entries of its episode's earlier steps.
@@ -49,15 +50,16 @@ class Replay(Kind):
             return 0.0 if list(parts) == ["choices"] else math.inf
         if list(parts) == ["value"]:
             return 0.0
-        if (version, "doubt") not in trial.memo:
-            trial.memo[version, "doubt"] = self._doubt_of_choices(trial, version)
-        return trial.memo[version, "doubt"]
+        key = (version, "actions" in parts)
+        if key not in trial.memo:
+            trial.memo[key] = self._doubt_of_choices(trial, *key)
+        return trial.memo[key]
 
-    def _doubt_of_choices(self, trial: Trial, version: Version) -> float:
+    def _doubt_of_choices(self, trial: Trial, version: Version, only_taken: bool) -> float:
         case = trial.case
         following, steps = self._following(trial, version), case.arguments["env"]["steps"]
         rival = None if version is REFERENCE else self._following(trial, REFERENCE).choices
-        choices = following.choices or []
+        choices = [choice for choice in following.choices or [] if choice.taken or not only_taken]
         doubt = doubt_of_choices(choices, steps, rival)
         if doubt > SUSPICIOUS and not all(c.taken or c.spare for c in choices):
             doubt = doubt_of_choices(following.effective_choices(), steps, rival)
@@ -70,7 +72,8 @@ class Replay(Kind):
         elif "larger" not in trial.memo:
             larger = case.enlarge(LARGER)
             trial.memo["larger"] = Trial(larger, trial.run([larger.call])[0], trial.run)
-        return self.doubt(trial.memo["larger"], version, ["value", "choices"])
+        parts = ["value", "actions" if only_taken else "choices"]
+        return self.doubt(trial.memo["larger"], version, parts)
 
     def outcomes(self, case: Case, version: Version) -> chance.Outcomes:
         return chance.distinct(list(every_run(case.function(version), case.call)), ["*"])

@@ -167,7 +167,9 @@ def _loop(
             Criterion(
                 TRUNCATED, 1, runs.truncated_episodes, parts=VALUE, public=runs.public_truncation
             ),
-            Criterion(TIES, 1, runs.tied_episodes, public=runs.public_ties),
+            Criterion(
+                TIES, 1, runs.tied_episodes, parts=["value", "actions"], public=runs.public_ties
+            ),
         ],
         kind=REPLAY,
         mistakes=mistakes,

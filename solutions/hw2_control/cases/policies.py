@@ -45,8 +45,8 @@ def _model(rng: RandomState, n_states: int, n_actions: int, n_terminal: int) -> 
 def endless_models(rng: RandomState) -> Cases:
     for n_states, n_actions in ((2, 2), (5, 3), (rng.randint(6, 9), 4)):
         yield {"model": _model(rng, n_states, n_actions, 0), "gamma": between(rng, 0.8, 0.88)}
-    small = _model(rng, 6, 2, 0)
-    yield {"model": small._replace(R=small.R / 20), "gamma": between(rng, 0.8, 0.88)}
+    small = _model(rng, 8, 4, 0)
+    yield {"model": small._replace(R=small.R / 50), "gamma": between(rng, 0.8, 0.88)}
 
 
 def ending_models(rng: RandomState) -> Cases:
