@@ -80,14 +80,10 @@ class Grader:
         """Grade one file, or its cells. A fault of the grader is in the result's `fault`."""
         return grade_source(self.exam, self.slots[0], source)
 
-    def grade_all(self, sources: Iterable[Source]) -> Iterator[tuple[int, Result]]:
-        """Yield each source's position and result, in the order that they finish."""
-        return self.map(grade_source, sources)
-
     def map(
         self, task: Callable[[Exam, Slot, Any], T], items: Iterable[Any]
     ) -> Iterator[tuple[int, T]]:
-        """Like `grade_all`, for any top-level function of the exam, a slot and an item."""
+        """Yield each item's position and what `task`, a top-level function, returns for it."""
         if len(self.slots) == 1:
             yield from ((i, task(self.exam, self.slots[0], item)) for i, item in enumerate(items))
             return

@@ -1,4 +1,4 @@
-"""Grade one submission, in an order that lets the reference stand in for wrong helpers."""
+"""Grade one submission on one seed's hidden cases."""
 
 import contextlib
 import copy
@@ -8,21 +8,15 @@ from functools import cached_property
 
 from autograder.cases import Paper
 from autograder.handout.cells import pieces
-from autograder.marking import Marker
-from autograder.publishing import publish
 from autograder.questions import Homework, Question
-from autograder.results import QuestionResult, Result, Status
-from autograder.runner import Runner, Undefined
-from autograder.sandbox import limits
-from autograder.sandbox.forks import Stopped
+from autograder.results import QuestionResult, Result
+from autograder.runner import Runner
 from autograder.sandbox.slots import Slot
-from bellmark.judging.explain import explain_error
-from bellmark.judging.public import Verdict, judge_publicly
+from autograder.sitting import Sitting, public_verdict, zero
+from bellmark.judging.public import Verdict
 from bellmark.reading.notebooks import Cell
 from bellmark.reading.program import KitCells, Program
 from bellmark.reading.written import written_answers
-
-MAX_NOTES = 10
 
 
 class Exam:
@@ -53,7 +47,7 @@ class Exam:
         """`on_marked` gets each question's result as soon as its score is final."""
         program = Program(cells, list(self.homework.by_id), self.kit)
         with contextlib.closing(Runner(program, slot)) as runner:
-            sitting = _Sitting(self, runner)
+            sitting = Sitting({q: self.papers[q] for q in self.homework.questions}, runner)
             questions = sitting.mark_all(on_marked)
         for question in questions:
             question.message = _encodable(question.message)
@@ -80,7 +74,7 @@ class Exam:
             homework=self.homework.name,
             score=0.0,
             max_score=self.homework.points,
-            questions=[_zero(q, "unreadable", cause) for q in self.homework.questions],
+            questions=[zero(q, "unreadable", cause) for q in self.homework.questions],
             notes=[cause],
             flags=[f"Unreadable: {cause}"],
         )
@@ -96,171 +90,6 @@ class Exam:
         )
 
 
-def public_verdict(runner: Runner, question: Question) -> Verdict:
-    if message := _syntax_error(runner.program, question):
-        return Verdict(question.id, "failed", detail=message)
-    try:
-        return judge_publicly(question.id, publish(question), runner.public(question))
-    except Undefined:
-        return Verdict(question.id, "failed", detail=_undefined(question))
-    except Stopped as stop:
-        return Verdict(question.id, "failed", detail=f"It {stop}.")
-
-
-class _Sitting:
-    def __init__(self, exam: Exam, runner: Runner) -> None:
-        self.exam, self.runner, self.program = exam, runner, runner.program
-        self.questions = exam.homework.questions
-        self.results: dict[Question, QuestionResult] = {}
-        self.calls = {question: self._called_by(question) for question in self.questions}
-
-    def mark_all(self, on_marked: Callable[[QuestionResult], None]) -> list[QuestionResult]:
-        waiting = list(self.questions)
-        while waiting:
-            ready = {
-                question: self._stand_ins(question)
-                for question in waiting
-                if all(helper in self.results for helper in self.calls[question])
-            }
-            # Those that need no reference go first, while the worker holds none.
-            helpers = min(ready.values(), key=len)
-            for question in [question for question in ready if ready[question] == helpers]:
-                self._settle(question, ready[question])
-                on_marked(self.results[question])
-                waiting.remove(question)
-        for question, result in self.results.items():
-            self._explain(question, result)
-        return [self.results[question] for question in self.questions]
-
-    def _called_by(self, question: Question) -> list[Question]:
-        """Return the questions whose answers this answer uses, and that do not use it in turn."""
-        reach, used = self.program.reach, self.program.reach(question.id)
-        return [q for q in self.questions if q.id in used and question.id not in reach(q.id)]
-
-    def _replaceable(self, question: Question) -> frozenset[Question]:
-        """Return the helpers that the reference may stand in for.
-
-        A blank one counts only if the question builds on it, so that handing the work to a
-        blank function earns nothing. None may hold the answer to the question itself.
-        """
-        return frozenset(
-            helper
-            for helper in self.calls[question]
-            if question.definition not in helper.definition.closure
-            and (
-                helper.id in question.helpers
-                or (self.results[helper].status != "blank" and self.program.attempted(helper.id))
-            )
-        )
-
-    def _stand_ins(self, question: Question) -> frozenset[Question]:
-        """Return those of them that are not right by themselves."""
-        return frozenset(
-            helper
-            for helper in self._replaceable(question)
-            if self.results[helper].status != "correct" or self.results[helper].helpers
-        )
-
-    def _settle(self, question: Question, stand_ins: frozenset[Question]) -> None:
-        """Mark the answer, and keep a better score that it gets with other helpers."""
-        before = self.runner.spent
-        best = self._mark(question, stand_ins)
-        # An answer may rely on its helper's very fault, so it gets a turn as it was written.
-        others = [frozenset[Question]()] if stand_ins else []
-        # A helper may be right in value, yet of a type that its caller chokes on.
-        if best.status == "error" and (replaceable := self._replaceable(question)) != stand_ins:
-            others.append(replaceable)
-        seconds = min(
-            limits.QUESTION_SECONDS, limits.SHORT_SECONDS + 3 * (self.runner.spent - before)
-        )
-        for helpers in others:
-            if best.status != "correct":
-                result = self._mark(question, helpers, best.score, seconds)
-                best = result if result.score > best.score else best
-        self.results[question] = best
-
-    def _mark(
-        self,
-        question: Question,
-        helpers: frozenset[Question],
-        to_beat: float | None = None,
-        seconds: float | None = None,
-    ) -> QuestionResult:
-        if message := _syntax_error(self.program, question):
-            return _zero(question, "error", message)
-        try:
-            run = self.runner.hidden(question, helpers, seconds)
-            result = Marker(self.exam.papers[question], run).mark(to_beat)
-        except Undefined:
-            result = _zero(question, "missing", _undefined(question))
-        except Stopped as stop:
-            result = _zero(question, stop.status, f"It {stop}.")
-        result.helpers = sorted(helper.id for helper in helpers)
-        return result
-
-    def _explain(self, question: Question, result: QuestionResult) -> None:
-        if result.message or result.status == "correct":
-            return
-        if result.status == "blank":
-            result.message = "It is not written yet, or hands its work to a function that is not."
-        elif result.helpers:
-            helpers = " and ".join(result.helpers)
-            result.message = (
-                f"It is still wrong when given a right {helpers}. "
-                "Once those pass, check() will show where this one goes wrong."
-            )
-        elif (verdict := public_verdict(self.runner, question)).status == "failed":
-            result.message = verdict.detail[:4000]
-        elif "form" in publish(question):
-            result.message = "The answer has the right form, but is not right."
-        else:
-            result.message = (
-                "It passes the public checks, but not the same checks on other numbers. "
-                "Does it assume something about its inputs that the docstring does not promise?"
-            )
-
-    def notes(self) -> list[str]:
-        notes = [
-            f"Cell {cell}, line {broken.line} is not valid Python: {broken.problem}."
-            for cell, broken in self.program.broken
-        ]
-        for statement, cause in self.runner.dropped.items():
-            notes.append(f"Cell {statement.cell}, line {statement.node.lineno} {cause}.")
-        for statement, error in self.runner.errors.items():
-            if not statement.from_kit:
-                where = f"Cell {statement.cell}, line {statement.node.lineno}"
-                notes.append(f"{where}: {explain_error(error).splitlines()[0]}")
-        return notes[:MAX_NOTES]
-
-    def flags(self) -> list[str]:
-        """Say why a person should look, where points may have been lost unjustly."""
-        lost = [result for result in self.results.values() if result.status != "correct"]
-        flags = [f"{r.id}: {r.message}" for r in lost if r.status in ("timeout", "crashed")]
-        if lost and self.runner.dropped:
-            flags.append("Points were lost, and a statement was stopped or skipped.")
-        failed_import = any(statement.is_import for statement in self.runner.errors)
-        if (lost and failed_import) or any("ModuleNotFoundError" in r.message for r in lost):
-            flags.append("Points were lost, and it uses a module that cannot be imported here.")
-        if all(result.status == "missing" for result in self.results.values()):
-            flags.append("It defines none of this homework's functions. Is it another homework?")
-        return flags
-
-
 def _encodable(text: str) -> str:
     """A student's exception may hold a lone surrogate, which no file can."""
     return text.encode(errors="replace").decode()
-
-
-def _zero(question: Question, status: Status, message: str) -> QuestionResult:
-    return QuestionResult(question.id, 0.0, question.points, status, message=message)
-
-
-def _undefined(question: Question) -> str:
-    return f"No function named {question.id} was found."
-
-
-def _syntax_error(program: Program, question: Question) -> str:
-    if found := program.syntax_error_in(question.id):
-        cell, broken = found
-        return f"It has a syntax error in cell {cell}, line {broken.line}: {broken.problem}."
-    return ""

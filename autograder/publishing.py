@@ -1,6 +1,8 @@
 """Turn a question into its public cases: data that holds outcomes and hints, but no code."""
 
 import warnings
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from autograder.cases import Case, Paper
 from autograder.kinds.value import Answer
 from autograder.questions import Homework, Question
 from autograder.seeds import PUBLIC_SEED
-from autograder.versions import Version
+from autograder.versions import Mistake, Version
 from bellmark.judging.plain import dumps, loads, readable
 
 DIGITS = 8
@@ -21,8 +23,14 @@ _published: dict[Question, dict[str, Any]] = {}
 def publish(question: Question) -> dict[str, Any]:
     """Return what `bellmark.judging.public` needs to judge the question."""
     if question not in _published:
-        _published[question] = _work_out(question)
+        _published[question] = _work_out(question, question.mistakes)
     return _published[question]
+
+
+@cache
+def publish_without_hints(question: Question) -> dict[str, Any]:
+    """Return enough to show where an answer goes wrong. The mistakes take most of the time."""
+    return _published.get(question) or _work_out(question, ())
 
 
 def use_published(homework: Homework, text: str) -> None:
@@ -31,7 +39,7 @@ def use_published(homework: Homework, text: str) -> None:
         _published[homework.by_id[name]] = published
 
 
-def _work_out(question: Question) -> dict[str, Any]:
+def _work_out(question: Question, mistakes: Sequence[Mistake]) -> dict[str, Any]:
     paper = Paper(question, PUBLIC_SEED)
     criteria: dict[Case, dict[str, Any]] = {}
     for criterion in question.criteria:
@@ -47,7 +55,7 @@ def _work_out(question: Question) -> dict[str, Any]:
     cases = []
     for case, titles in criteria.items():
         right = [_outcomes(case, version) for version in question.right_versions]
-        wrong = {m.id: _outcomes(case, m) for m in question.mistakes if not m.symptom}
+        wrong = {m.id: _outcomes(case, m) for m in mistakes if not m.symptom}
         expected = {
             "criteria": titles,
             "tolerance": list(case.tolerance),
@@ -56,7 +64,7 @@ def _work_out(question: Question) -> dict[str, Any]:
         }
         cases.append(_inputs(case) | expected)
     shown = {name for case in cases for name in case["mistakes"]}
-    return {"cases": cases, "hints": {m.id: m.hint for m in question.mistakes if m.id in shown}}
+    return {"cases": cases, "hints": {m.id: m.hint for m in mistakes if m.id in shown}}
 
 
 def _inputs(case: Case) -> dict[str, Any]:

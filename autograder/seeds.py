@@ -1,13 +1,13 @@
 """The private course seed, and the streams of hidden cases that come from it."""
 
 import hashlib
-import os
 import secrets
 from pathlib import Path
 
 import numpy as np
 
 from autograder.errors import InputError
+from autograder.writing import replace_file
 
 PUBLIC_SEED = "public"
 """Makes the public cases. It is no course's seed."""
@@ -20,10 +20,7 @@ def new_seed() -> str:
 def kept_seed(path: Path) -> str:
     """Return the seed kept in a file. On first use, make one that only its owner can read."""
     if not path.exists():
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_text(new_seed() + "\n")
-        draft.replace(path)
+        replace_file(path, f"{new_seed()}\n".encode(), mode=0o600)
     seed = path.read_text(encoding="utf-8-sig").strip()
     if not seed:
         raise InputError(f"{path} is empty. Restore the course's seed, or delete the file.")

@@ -1,16 +1,11 @@
 """Time `check` on every question's reference, variants and mistakes, in CPU seconds.
 
-python benchmarks/checks.py [HW...]
+python -m benchmarks.checks [HW...]
 """
 
-import os
 import statistics
 import sys
 import time
-
-from autograder.sandbox.limits import ONE_THREAD
-
-os.environ.update(ONE_THREAD)
 
 from autograder.homeworks import kit_folders, load_homework
 from autograder.in_process import answer_function

@@ -1,6 +1,6 @@
 """Time a cold `run_autograder` beside `otter run`, in turns, on one fully solved notebook.
 
-    python benchmarks/cold_start.py hw2 hw4
+    python -m benchmarks.cold_start hw2 hw4
 
 Both use this Python and the same engine, from the builds that `bellmark build` makes.
 """
@@ -9,12 +9,9 @@ import argparse
 import compileall
 import json
 import os
-import resource
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
@@ -22,20 +19,19 @@ from autograder.handout.cells import pieces, solutions
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.homeworks import load_homework
 from autograder.routes.building import build
+from benchmarks.timing import BIN, stopwatch
 
 
 def timed(command: list[str], root: Path, points: float) -> tuple[float, float]:
     """Return the seconds on the clock and of CPU, for a run that must give full marks."""
-    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "AUTOGRADER_ROOT": str(root)}
-    cpu, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    subprocess.run(command, cwd=root, env=environment, check=True, capture_output=True)
-    seconds = time.perf_counter() - start
+    environment = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "AUTOGRADER_ROOT": str(root)}
+    with stopwatch() as taken:
+        subprocess.run(command, cwd=root, env=environment, check=True, capture_output=True)
     results = root / "results" / "results.json"
     if sum(test.get("score", 0) for test in json.loads(results.read_bytes())["tests"]) != points:
         raise SystemExit(f"{command[0]} did not give full marks.")
     results.unlink()
-    return seconds, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu
+    return taken.seconds, taken.cpu
 
 
 def compare(name: str, root: Path, repeats: int) -> None:

@@ -9,7 +9,7 @@ import time
 
 import torch
 
-from bellmark.dqn_training import DQN, greedy_return, train
+from bellmark.agents.dqn import DQN, greedy_return, train
 from reference_impl.dqn import dqn_action, dqn_loss, dqn_targets, update_target
 from reference_impl.replay import ReplayBuffer
 

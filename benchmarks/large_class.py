@@ -1,7 +1,7 @@
 """Time a first run and a rerun of `bellmark grade` on synthetic classes, and open each report.
 
-python benchmarks/large_class.py              # hw2, with 500 and 5,000 submissions
-python benchmarks/large_class.py --sizes 50 --homework hw1
+python -m benchmarks.large_class              # hw2, with 500 and 5,000 submissions
+python -m benchmarks.large_class --sizes 50 --homework hw1
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Grade automatic mutants of every reference function: wrong answers that no catalogue lists.
 
-    python benchmarks/mutants.py hw2
+    python -m benchmarks.mutants hw2
 
 A survivor keeps full marks. It is printed with whether any of three other seeds catches it, and
 needs a reason. A hint is wrong if the mutant does not behave as that mistake on a fresh seed too.
@@ -9,14 +9,9 @@ needs a reason. A hint is wrong if the mutant does not behave as that mistake on
 import argparse
 import ast
 import copy
-import os
 import signal
 from collections import Counter
 from collections.abc import Iterator
-
-from autograder.sandbox.limits import ONE_THREAD
-
-os.environ.update(ONE_THREAD)
 
 from autograder.cases import Paper
 from autograder.homeworks import load_homework

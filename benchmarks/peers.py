@@ -17,8 +17,8 @@ import nbformat
 from autograder.handout.cells import Piece
 from autograder.handout.notebooks import notebook_of
 from autograder.questions import Homework
+from benchmarks.timing import BIN
 
-BIN = Path(sys.executable).parent
 CHECK = """\
 from autograder.cases import Paper
 from autograder.homeworks import load_homework
@@ -44,7 +44,7 @@ print([grade_submission(path, "autograder.zip", quiet=True).total for path in sy
 
 def with_test_cells(homework: Homework, pieces: list[Piece], seed: str | None = None) -> object:
     """Return the notebook with nbgrader's cells: as released, or with a seed, as its source."""
-    notebook = notebook_of(pieces)
+    notebook = nbformat.from_dict(notebook_of(pieces))
     common = {"schema_version": 3, "task": False}
     for cell, piece in zip(notebook.cells, pieces, strict=True):
         if piece.role == "answer":

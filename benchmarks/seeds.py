@@ -1,16 +1,11 @@
 """Mark every variant and every mistake on many course seeds, and report what depends on the seed.
 
-python benchmarks/seeds.py hw2 --seeds 200 -j 2
+python -m benchmarks.seeds hw2 --seeds 200 -j 2
 """
 
 import argparse
 import multiprocessing
-import os
 from collections import Counter, defaultdict
-
-from autograder.sandbox.limits import ONE_THREAD
-
-os.environ.update(ONE_THREAD)
 
 from autograder.cases import Paper
 from autograder.homeworks import load_homework
@@ -37,6 +32,8 @@ def outcomes(task: tuple[str, str, str]) -> list[tuple[str, str, float]]:
                 verdict = f"named {result.mistake}" if result.mistake else "not named"
             else:
                 verdict = "ok"
+            if verdict != "ok":
+                print(f"{seed}: {label}: {verdict}", flush=True)
             found.append((label, verdict, result.score))
     return found
 

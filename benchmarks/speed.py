@@ -1,7 +1,7 @@
 """Time `bellmark grade` beside nbgrader and otter, on the same synthetic notebooks and checks.
 
-    python benchmarks/speed.py hw2                    # without experiment and check cells
-    python benchmarks/speed.py hw2 --full --sample 1  # whole notebooks
+    python -m benchmarks.speed hw2                    # without experiment and check cells
+    python -m benchmarks.speed hw2 --full --sample 1  # whole notebooks
 
 Every notebook is distinct, one answer in five is wrong, and the output folder starts empty.
 """
@@ -9,20 +9,13 @@ Every notebook is distinct, one answer in five is wrong, and the output folder s
 import argparse
 import json
 import multiprocessing
-import os
-import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from autograder.sandbox.limits import ONE_THREAD
-
-os.environ.update(ONE_THREAD)
-
 import psutil
-from peers import BIN, time_nbgrader, time_otter, with_test_cells
 
 from autograder.cases import Paper
 from autograder.handout.cells import Piece, pieces, solutions
@@ -35,6 +28,8 @@ from autograder.synthetic import Student, synthetic_students
 from autograder.versions import REFERENCE, Mistake
 from bellmark.judging.probe import repeatable_entropy
 from bellmark.reading.notebooks import Cell
+from benchmarks.peers import time_nbgrader, time_otter, with_test_cells
+from benchmarks.timing import BIN, stopwatch
 
 
 def bare_notebook(homework: Homework, cells: list[Piece]) -> list[Piece]:
@@ -49,19 +44,14 @@ def bare_notebook(homework: Homework, cells: list[Piece]) -> list[Piece]:
 def time_ours(homework: Homework, folder: Path, out: Path, jobs: int) -> tuple[float, float, float]:
     """Return the seconds taken, the CPU seconds of all processes, and their peak memory in MB."""
     command = [BIN / "bellmark", "grade", homework.name, folder, "-o", out, "-j", str(jobs)]
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     peak = 0
-    while True:
-        try:
-            status = process.wait(timeout=1)
-            break
-        except psutil.TimeoutExpired:
+    with stopwatch() as taken:
+        process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while psutil.wait_procs([process], timeout=1)[1]:
             peak = max(peak, sum(map(memory_of, [process, *process.children(recursive=True)])))
-    seconds, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    if status:
-        raise SystemExit(f"bellmark grade ended with status {status}")
-    return seconds, sum(after[:2]) - sum(before[:2]), peak / 2**20
+    if process.returncode:
+        raise SystemExit(f"bellmark grade ended with status {process.returncode}")
+    return taken.seconds, taken.cpu, peak / 2**20
 
 
 def memory_of(process: psutil.Process) -> int:

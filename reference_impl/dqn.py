@@ -1,4 +1,4 @@
-"""The parts of a deep Q-network. `bellmark.dqn_training` puts them together."""
+"""The parts of a deep Q-network. `bellmark.agents.dqn` puts them together."""
 
 import torch
 from torch import Tensor, nn

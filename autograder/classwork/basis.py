@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from autograder.homeworks import package_folder, uses_torch
 
-_AFTER_GRADING = {"classwork", "commands", "course.py", "intake", "reports", "routes", "sheets"}
+_AFTER_GRADING = {"classwork", "commands", "course", "intake", "reports", "routes", "sheets"}
 _IMPORT = re.compile(r"^\s*(?:from|import) (?:reference_impl|solutions)(?:[^(\n]*\([^)]*|.*)", re.M)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from autograder.classwork.basis import Basis
 from autograder.classwork.records import Change, Entry, Ledger
 from autograder.classwork.standing import Standing
-from autograder.course import Policy
+from autograder.course.policy import Policy
 from autograder.sheets.tables import points_text
 
 

@@ -1,7 +1,6 @@
 """The output folder: private, locked while in use, and never left with half a file."""
 
 import contextlib
-import os
 import shutil
 import stat
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ import msgspec
 
 from autograder.classwork.records import FORMAT
 from autograder.errors import InputError
+from autograder.writing import replacing
 
 T = TypeVar("T")
 STORE = ".bellmark"
@@ -53,13 +53,8 @@ class OutputFolder:
             folder.write(owner, homework)
             yield folder
 
-    @contextlib.contextmanager
-    def replacing(self, name: str | Path) -> Iterator[IO[bytes]]:
-        """The file appears whole, or not at all."""
-        draft = self.scratch / "draft"
-        with open(draft, "wb") as stream:
-            yield stream
-        os.replace(draft, self.path / name)
+    def replacing(self, name: str | Path) -> contextlib.AbstractContextManager[IO[bytes]]:
+        return replacing(self.path / name, drafts=self.scratch)
 
     def write(self, name: str | Path, content: str | bytes) -> None:
         data = content.encode(errors="replace") if isinstance(content, str) else content

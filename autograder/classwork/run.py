@@ -17,12 +17,13 @@ from autograder.classwork.folder import STORE, OutputFolder
 from autograder.classwork.records import Ledger, Record
 from autograder.classwork.request import Request
 from autograder.classwork.standing import Standing, absent, lateness_of, settle
-from autograder.course import Course, load_course, person_key
+from autograder.course.file import Course, load_course
 from autograder.errors import InputError
 from autograder.intake.choosing import Choice, choose
 from autograder.intake.downloads import Intake
 from autograder.intake.matching import enrol
 from autograder.intake.submissions import Student, Submission
+from autograder.names import person_key
 from autograder.reports.publisher import Publisher
 from autograder.results import Result
 from autograder.seeds import PUBLIC_SEED, kept_seed

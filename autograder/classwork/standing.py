@@ -6,7 +6,8 @@ from datetime import datetime
 from sys import intern
 from typing import NamedTuple
 
-from autograder.course import Lateness, Policy
+from autograder.course.lateness import Lateness
+from autograder.course.policy import Policy
 from autograder.intake.choosing import Choice
 from autograder.intake.submissions import Student, Submission
 from autograder.results import Result

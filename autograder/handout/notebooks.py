@@ -5,8 +5,6 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-import nbformat
-
 from autograder.handout.cells import Piece, pieces
 from autograder.publishing import publish
 from autograder.questions import Homework
@@ -18,27 +16,26 @@ METADATA = {
 }
 
 
-def notebook_of(pieces: Iterable[Piece]) -> Any:
+def notebook_of(pieces: Iterable[Piece]) -> dict[str, Any]:
     """Return a notebook whose cell ids follow from its content's order, so that builds repeat."""
-    cells: list[dict[str, Any]] = []
+    cells = []
     for number, (cell, role, name) in enumerate(pieces):
-        metadata = {"tags": ["otter_ignore"]} if role == "saved" else {}
-        fields: dict[str, Any] = {
+        fields = {
             "cell_type": cell.kind,
+            "id": f"{role}-{name or number}"[:64],
+            "metadata": {"tags": ["otter_ignore"]} if role == "saved" else {},
             "source": cell.source,
-            "metadata": metadata,
         }
-        fields["id"] = f"{role}-{name or number}"[:64]
-        cells.append(
-            fields | {"outputs": [], "execution_count": None} if cell.kind == "code" else fields
-        )
-    return nbformat.from_dict(
-        {"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells}
-    )
+        unrun: dict[str, Any] = {"outputs": [], "execution_count": None}
+        cells.append(fields | unrun if cell.kind == "code" else fields)
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": METADATA, "cells": cells}
 
 
-def notebook_text(notebook: Any) -> str:
-    return nbformat.v4.writes(notebook) + "\n"
+def notebook_text(notebook: dict[str, Any]) -> str:
+    """Lay it out as Jupyter does. nbformat would take longer to import than a build takes."""
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return text + "\n"
 
 
 def public_cases_text(homework: Homework) -> str:

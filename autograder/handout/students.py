@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import bellmark
-from autograder.course import Policy
+from autograder.course.policy import Policy
 from autograder.handout.cells import Piece, pieces
 from autograder.handout.framing import archive_name
 from autograder.handout.notebooks import notebook_of, notebook_text, public_cases_text

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from autograder.errors import InputError
-from autograder.intake import platforms
 from autograder.intake.choosing import CODE, candidates, examine
 from autograder.intake.files import File, file_at, files_in_download, files_in_folder
+from autograder.intake.layouts import blackboard, brightspace, canvas, gradescope, moodle, nbgrader
+from autograder.intake.layouts.common import Sorted
 from autograder.intake.submissions import Ids, Stray, Student, Submission, Upload
 
 _HANDED_IN = (*CODE, ".zip", ".pdf", ".html", ".doc", ".docx", ".rar", ".7z", ".gz", ".tar")
@@ -72,18 +73,18 @@ class Intake:
         is_handout = notebooks == [f"{self.homework}.ipynb"] and not self.recognise(files, "")
         return is_export or is_handout
 
-    def recognise(self, files: list[File], folder: str) -> tuple[str, platforms.Sorted] | None:
+    def recognise(self, files: list[File], folder: str) -> tuple[str, Sorted] | None:
         """Try each platform's layout, within any folders that wrap the whole download."""
         names = [self.homework, self.homework.partition("_")[0]]
         assignments = [self.assignment] if self.assignment else list(dict.fromkeys(names))
         while files and not self.plain:
-            layouts: dict[str, Callable[[list[File]], platforms.Sorted | None]] = {
-                "Gradescope": platforms.gradescope,
-                "Moodle": platforms.moodle,
-                "Blackboard": platforms.blackboard,
-                "Brightspace": platforms.brightspace,
-                "Canvas": platforms.canvas,
-                "nbgrader": partial(platforms.nbgrader, folder=folder, assignments=assignments),
+            layouts: dict[str, Callable[[list[File]], Sorted | None]] = {
+                "Gradescope": gradescope.sort,
+                "Moodle": moodle.sort,
+                "Blackboard": blackboard.sort,
+                "Brightspace": brightspace.sort,
+                "Canvas": canvas.sort,
+                "nbgrader": partial(nbgrader.sort, folder=folder, assignments=assignments),
             }
             # One student's odd file name must not decide for the whole download.
             fits = [(name, found) for name, layout in layouts.items() if (found := layout(files))]

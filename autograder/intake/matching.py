@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from autograder.course import person_key
 from autograder.intake.submissions import Ids, Key, Student, Submission
+from autograder.names import person_key
 
 _PLATFORM_KINDS = ("canvas", "moodle")
 _BY_NAME = 2

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from autograder.course import person_key
 from autograder.intake.files import File
+from autograder.names import person_key
 
 Key: TypeAlias = tuple[str, str]
 """The kind of an identifier, and its value. The kinds are "canvas" and "moodle" (those platforms'

@@ -21,7 +21,7 @@ class Kind(ABC):
     """A way of judging.
 
     Args:
-        harness: A function in the student library that runs one case; see `bellmark.judging`.
+        harness: A function in the student library that runs one case; see `bellmark.harnesses`.
         tolerance: The error allowed, relative to the largest number in the case or its result.
         scale: Stands in for the case's largest number, where the result does not grow with it.
     """

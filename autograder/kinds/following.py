@@ -14,9 +14,9 @@ import numpy as np
 
 from autograder.cases import Case
 from autograder.kinds.choices import Chooser
+from bellmark.harnesses.recording import ScriptedEnv
 from bellmark.judging.compare import as_numbers, differences, error_type
 from bellmark.judging.probe import Function, Observation, probe
-from bellmark.judging.recording import ScriptedEnv
 from bellmark.types import Array
 
 MAX_RUNS = 64

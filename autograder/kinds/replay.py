@@ -14,7 +14,8 @@ from autograder.kinds.fairness import doubt_of_choices
 from autograder.kinds.following import Following
 from autograder.sources import Definition
 from autograder.versions import REFERENCE, Mistake, Version, compile_version
-from bellmark.judging import chance, probe, recording
+from bellmark.harnesses import recording
+from bellmark.judging import chance, probe
 
 SUSPICIOUS = 4.5
 LARGER = 5

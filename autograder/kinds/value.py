@@ -1,6 +1,6 @@
 """Judging by value: the same harness runs the answer and the reference, and the parts must agree.
 
-With a harness from `bellmark.gradients`, those parts are every parameter's gradient.
+With a harness from `bellmark.harnesses.gradients`, those parts are every parameter's gradient.
 """
 
 import math

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 PLACES = 2
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -34,7 +35,7 @@ class Step:
     formula: str
     numbers: str
 
-    @property
+    @cached_property
     def value(self) -> float:
         return float(eval(self.numbers, {"__builtins__": {"min": min, "max": max}}))
 

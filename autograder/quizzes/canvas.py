@@ -4,18 +4,30 @@ import html
 from collections.abc import Iterator
 
 from text2qti.config import Config
+from text2qti.markdown import Markdown
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz as Source
 
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import LETTERS, Quiz
 
-# text2qti looks for mathematics and code even inside HTML.
-_INERT = {ord(mark): f"&#{ord(mark)};" for mark in "$\\`"}
+
+class _Html(Markdown):
+    def md_to_html(self, markdown_string: str, strip_p_tags: bool = False) -> str:
+        return markdown_string
+
+
+_HTML = _Html(Config())
+
+
+class _Source(Source):
+    """Takes its text as HTML. As Markdown it would be slow, and `$` would begin mathematics."""
+
+    md = property(lambda self: _HTML, lambda self, value: None)
 
 
 def canvas_package(quiz: Quiz) -> bytes:
-    return QTI(Source("\n".join(_lines(quiz)), config=Config())).zip_bytes()
+    return QTI(_Source("\n".join(_lines(quiz)), config=Config())).zip_bytes()
 
 
 def _lines(quiz: Quiz) -> Iterator[str]:
@@ -39,5 +51,4 @@ def _one_line(text: str) -> str:
 
 
 def _block(markup: str) -> str:
-    """Markdown leaves a block of HTML as it is."""
-    return f"<div>{_one_line(markup).translate(_INERT)}</div>"
+    return f"<div>{_one_line(markup)}</div>"

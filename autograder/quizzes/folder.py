@@ -16,6 +16,7 @@ from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
 from autograder.quizzes.sheets import blank_sheet, id_key
 from autograder.seeds import kept_seed
 from autograder.sheets.tables import csv_text
+from autograder.writing import replace_file
 
 
 def draw_quiz(
@@ -54,9 +55,7 @@ def draw_quiz(
 def write_quiz(out: Path, quiz: Quiz) -> None:
     staff, students = (out / KEY_FILE).parent, out / "students"
     # The key goes first, and whole or not at all, so that no paper exists without it.
-    draft = staff / ".key.json"
-    draft.write_bytes(msgspec.json.encode(quiz))
-    draft.replace(out / KEY_FILE)
+    replace_file(out / KEY_FILE, msgspec.json.encode(quiz))
     (staff / "canvas.zip").write_bytes(canvas_package(quiz))
     (staff / "moodle.xml").write_bytes(moodle_xml(quiz))
     (staff / "key.html").write_text(render("key.html", quiz=quiz), encoding="utf-8")

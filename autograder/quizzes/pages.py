@@ -1,18 +1,11 @@
-"""Fill the quiz's templates. Everything that goes into one is escaped."""
+"""Fill the quiz's templates."""
 
 from typing import Any
 
-import jinja2
-
+from autograder.pages import templates_of
 from autograder.quizzes.papers import LETTERS
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("autograder.quizzes"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_TEMPLATES = templates_of("autograder.quizzes")
 _TEMPLATES.globals["LETTERS"] = LETTERS
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from autograder.classwork.records import Change
 from autograder.classwork.standing import Standing
-from autograder.course import Policy
+from autograder.course.policy import Policy
 from autograder.results import Result
 from autograder.sheets.gradebooks import Gradebook
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from autograder.classwork.records import Record
 from autograder.classwork.standing import Standing
-from autograder.course import Policy
+from autograder.course.policy import Policy
 
 N_BINS = 10
 MAX_GROUPS = 40

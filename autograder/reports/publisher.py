@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-import jinja2
 import msgspec
 
 from autograder.classwork.folder import OutputFolder
 from autograder.classwork.records import Change, Ledger, Outline, Record
 from autograder.classwork.standing import Standing
-from autograder.course import Policy
+from autograder.course.policy import Policy
 from autograder.intake.downloads import Intake
+from autograder.pages import templates_of
 from autograder.reports import exports
 from autograder.reports.insights import Insights
 from autograder.results import QuestionResult, Result
@@ -47,14 +47,7 @@ def _cells(
 class Publisher:
     def __init__(self, out: OutputFolder, outline: Outline, policy: Policy, notice: str) -> None:
         self.out, self.outline, self.policy = out, outline, policy
-        self._pages = jinja2.Environment(
-            loader=jinja2.PackageLoader("autograder.reports"),
-            autoescape=True,
-            auto_reload=False,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            undefined=jinja2.StrictUndefined,
-        )
+        self._pages = templates_of("autograder.reports")
         self._pages.globals.update(homework=outline, policy=policy, notice=notice)
         self._pages.filters.update(
             points=lambda value: points_text(value, 2),
@@ -136,9 +129,8 @@ class Publisher:
         for id in self.outline.written:
             (self.out.path / "written").mkdir(exist_ok=True)
             self._stream(f"written/{id}.html", "written.html", question=id, answers=answers(id))
-        sheet = csv_text([HEADER, *rows]).encode(
-            "utf-8-sig"
-        )  # without the mark, Excel garbles names
+        # Without the byte-order mark, Excel garbles names.
+        sheet = csv_text([HEADER, *rows]).encode("utf-8-sig")
         is_new = not (self.out.path / "marks.csv").exists()
         if is_new or not rows:
             (self.out.path / "new_rows_for_marks.csv").unlink(missing_ok=True)

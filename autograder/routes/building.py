@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.course import load_course
+from autograder.course.file import load_course
 from autograder.errors import InputError
 from autograder.handout.students import student_files
 from autograder.routes import nbgrader_course, otter_files, pytest_files

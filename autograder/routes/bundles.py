@@ -3,13 +3,13 @@
 import hashlib
 import io
 import json
-import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.routes.settings import MANIFEST
+from autograder.writing import replace_file
 
 
 class Bundle(NamedTuple):
@@ -52,14 +52,6 @@ def write_files(out: Path, files: Mapping[str, bytes]) -> list[Path]:
             built[name] = _digest(content)
     replace_file(manifest, json.dumps(built, indent=1).encode())
     return kept
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Nobody ever sees half of the file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    draft.write_bytes(content)
-    draft.replace(path)
 
 
 def _digest(content: bytes) -> str:

@@ -49,17 +49,18 @@ def _source_notebook(settings: Settings) -> bytes:
     first_question = next(at for at, piece in enumerate(pieces) if piece.role == "answer") - 1
     pieces.insert(first_question, Piece(Cell("code", _CHECK), "code", "validate"))
     notebook = notebook_of(pieces)
-    for cell, (_, role, name) in zip(notebook.cells, pieces, strict=True):
+    for cell, (_, role, name) in zip(notebook["cells"], pieces, strict=True):
+        metadata = cell["metadata"]
         if role == "answer":
-            cell.metadata.nbgrader = cell_metadata(f"answer-{name}", solution=True)
+            metadata["nbgrader"] = cell_metadata(f"answer-{name}", solution=True)
         elif role == "check":
-            cell.source += _HIDDEN
-            cell.metadata.nbgrader = cell_metadata(f"check-{name}", points=policy.points[name])
+            cell["source"] += _HIDDEN
+            metadata["nbgrader"] = cell_metadata(f"check-{name}", points=policy.points[name])
         elif role == "written":
-            cell.metadata.nbgrader = cell_metadata(f"written-{name}", True, policy.written[name])
-        elif role == "code" and "with experiment(" in cell.source:
+            metadata["nbgrader"] = cell_metadata(f"written-{name}", True, policy.written[name])
+        elif role == "code" and "with experiment(" in cell["source"]:
             # nbgrader honours this tag, and Jupyter's Run All does not.
-            cell.metadata.tags = ["skip-execution"]
+            metadata["tags"] = ["skip-execution"]
     return notebook_text(notebook).encode()
 
 

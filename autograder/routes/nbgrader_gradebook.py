@@ -13,14 +13,14 @@ from nbgrader.utils import determine_grade, is_grade
 from traitlets.config import Config
 from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 
-from autograder.course import Policy
+from autograder.course.policy import Policy
 from autograder.errors import InputError
 from autograder.questions import Homework
 from autograder.results import Result
-from autograder.routes.bundles import replace_file
 from autograder.routes.nbgrader_cells import mark_cells, mended_notebook, questions_by_cell
 from autograder.routes.nbgrader_course import STAFF_FOLDER
 from autograder.routes.settings import SETTINGS, Settings
+from autograder.writing import replace_file
 
 
 def write_gradebook(

@@ -8,7 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from autograder.batch import Grader
-from autograder.course import Course, Policy, parse_course
+from autograder.course.file import Course, parse_course
+from autograder.course.policy import Policy
+from autograder.handout.notebooks import public_cases_text
 from autograder.homeworks import find_homework, kit_folders, load_homework
 from autograder.publishing import use_published
 from autograder.questions import Homework
@@ -37,8 +39,6 @@ class Settings:
 
     def files(self) -> dict[str, bytes]:
         """A homework of the kit's is only named. An instructor's own is copied."""
-        from autograder.handout.notebooks import public_cases_text  # too slow for a cold start
-
         name, copied = self.folder.name, self.folder not in kit_folders()
         kept = {"homework": name, "copied": copied, "seed": self.seed, "course": self.course_text}
         own = files_under(self.folder, f"homework/{name}") if copied else {}

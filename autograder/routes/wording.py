@@ -1,6 +1,6 @@
 """Results as plain text, for platforms that show nothing else."""
 
-from autograder.course import Hints
+from autograder.course.policy import Hints
 from autograder.results import QuestionResult
 from bellmark.checking import Report
 from bellmark.judging.public import Verdict

@@ -46,7 +46,6 @@ class Fork:
         self.connection, self.pid, self.scratch, self._end = connection, pid, scratch, end
         self.used = 0.0
         self._buffer = bytearray()
-        self._memory_ceiling = 0
         connection.settimeout(POLL_SECONDS)
 
     def close(self) -> None:

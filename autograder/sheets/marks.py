@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.course import Policy, person_key
+from autograder.course.policy import Policy
 from autograder.errors import InputError
+from autograder.names import person_key
 from autograder.sheets.tables import Row, Table, as_text, number, read_table, title_key
 
 HEADER = ("id", "question", "points", "comment", "name", "out_of", "version")

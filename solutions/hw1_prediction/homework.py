@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autograder.authoring import Answer, Criterion, Homework, Question, Value, Written, pencil
-from bellmark.judging import stored
+from bellmark.harnesses import stored
 from reference_impl import prediction, returns, values
 from solutions.hw1_prediction import answers, variants
 from solutions.hw1_prediction.cases import monte_carlo as monte_carlo_cases

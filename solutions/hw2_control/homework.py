@@ -16,8 +16,8 @@ from autograder.authoring import (
     Written,
     pencil,
 )
+from bellmark.harnesses.recording import learn
 from bellmark.judging.probe import Function
-from bellmark.judging.recording import learn
 from reference_impl import backups, control, policies
 from solutions.hw2_control import answers
 from solutions.hw2_control.cases import backups as steps

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import RandomState
 
 from autograder.authoring import Draft, Step, pick, problem, wholes
+from bellmark.harnesses.recording import ScriptedEnv
 from bellmark.judging.probe import Function
-from bellmark.judging.recording import ScriptedEnv
 
 ACTIONS = ["a₁", "a₂", "a₃", "a₄", "a₅"]
 SLIPS = ["TD6", "TD8", "TD9"]

@@ -13,8 +13,8 @@ from autograder.authoring import (
     pencil,
 )
 from autograder.questions import Cases
-from bellmark.gradients import tensor_harness
-from bellmark.judging import buffers, featured, networks
+from bellmark.harnesses import buffers, featured, networks
+from bellmark.harnesses.gradients import tensor_harness
 from reference_impl import dqn, linear, replay
 from solutions.hw3_approximation import answers, variants
 from solutions.hw3_approximation.cases import dqn as dqn_cases

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bellmark import Array
-from bellmark.gradients import batch, network, rollout, sgd, tensor
+from bellmark.harnesses.specs import batch, network, rollout, sgd, tensor
 
 Case = dict[str, Any]
 Cases = Iterator[Case]

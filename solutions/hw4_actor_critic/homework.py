@@ -4,7 +4,12 @@ from pathlib import Path
 
 from autograder.authoring import Answer, Criterion, Homework, Question, Value, Written, pencil
 from autograder.questions import Cases
-from bellmark.gradients import actor_critic_harness, loss_harness, step_harness, tensor_harness
+from bellmark.harnesses.gradients import (
+    actor_critic_harness,
+    loss_harness,
+    step_harness,
+    tensor_harness,
+)
 from reference_impl import actor_critic, critics
 from solutions.hw4_actor_critic import answers, cases
 from solutions.hw4_actor_critic.mistakes import agents as wrong_agents

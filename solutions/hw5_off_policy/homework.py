@@ -4,9 +4,9 @@ from pathlib import Path
 
 from autograder.authoring import Answer, Criterion, Homework, Question, Value, Written, pencil
 from autograder.kinds.average import Average
-from bellmark.fresh_actions import actor_harness, target_harness
-from bellmark.gradients import loss_harness, step_harness, tensor_harness
-from bellmark.sac_harnesses import sac_loss_harness, sample_harness
+from bellmark.harnesses.fresh_actions import actor_harness, target_harness
+from bellmark.harnesses.gradients import loss_harness, step_harness, tensor_harness
+from bellmark.harnesses.sac import sac_loss_harness, sample_harness
 from reference_impl import off_policy, ppo, sac
 from solutions.hw5_off_policy import answers
 from solutions.hw5_off_policy.cases import fresh_actions as tables

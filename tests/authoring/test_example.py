@@ -16,7 +16,7 @@ import pytest
 from autograder.cases import Paper
 from autograder.homeworks import load_homework
 from autograder.in_process import mark_function
-from bellmark.judging.recording import ScriptedEnv
+from bellmark.harnesses.recording import ScriptedEnv
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/sarsa_lambda"

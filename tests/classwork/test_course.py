@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import parse_course
+from autograder.course.file import parse_course
 from autograder.errors import InputError
 from autograder.homeworks import load_homework
 

@@ -43,7 +43,7 @@ SAVED = {
     "kernel.ipynb": lambda nb: json.dumps(
         nb | {"metadata": {"kernelspec": {"name": "?"}}}
     ).encode(),
-    "version3.ipynb": lambda nb: nbformat.writes(nb, version=3).encode(),
+    "version3.ipynb": lambda nb: nbformat.writes(nbformat.from_dict(nb), version=3).encode(),
     "Copy of hw (2).ipynb.txt": lambda nb: json.dumps(nb).encode(),
     "notebook.py": lambda nb: json.dumps(nb).encode(),
     "script.py": lambda nb: f"!pip install x\n{script(nb)}".encode("utf-8-sig"),

@@ -7,8 +7,8 @@ import pytest
 import torch
 from gymnasium.spaces import Box, Discrete
 
-from bellmark import gradients
 from bellmark.deep import Batch, Squeeze
+from bellmark.harnesses import gradients, specs
 from reference_impl import actor_critic, critics
 
 CLOSE = {"rel": 1e-4, "abs": 1e-5}
@@ -105,8 +105,8 @@ def jax_gradients(loss, nets):
 @pytest.fixture
 def nets(rng):
     return {
-        "actor": gradients.network(rng, [N_FEATURES, 5, N_ACTIONS]),
-        "critic": gradients.network(rng, [N_FEATURES, 5], scalar=True),
+        "actor": specs.network(rng, [N_FEATURES, 5, N_ACTIONS]),
+        "critic": specs.network(rng, [N_FEATURES, 5], scalar=True),
     }
 
 
@@ -125,7 +125,7 @@ def test_every_gradient_of_both_losses(rlax, nets, steps):
         ),
         "critic_loss": lambda _, critic: rlax.l2_loss(errors(critic)).mean(),
     }
-    case = nets | {"batch": gradients.batch(**steps), "gamma": GAMMA}
+    case = nets | {"batch": specs.batch(**steps), "gamma": GAMMA}
     found = gradients.actor_critic_harness(actor_critic.actor_critic_losses, case)
     for loss, oracle in oracles.items():
         for net, expected in jax_gradients(oracle, nets).items():
@@ -153,8 +153,8 @@ def test_the_whole_update(rlax, nets, steps):
 
     going_on = ~(terminated | truncated)[:-1]
     s_next[:-1][going_on] = s[1:][going_on]
-    case = nets | {f"{net}_optimizer": gradients.sgd(net, lr) for net, lr in rates.items()}
-    case |= {"rollout": gradients.rollout(**steps), "gamma": GAMMA, "lam": LAM, "beta": beta}
+    case = nets | {f"{net}_optimizer": specs.sgd(net, lr) for net, lr in rates.items()}
+    case |= {"rollout": specs.rollout(**steps), "gamma": GAMMA, "lam": LAM, "beta": beta}
     found = gradients.step_harness(actor_critic.actor_critic_update, case)
     for net, expected in jax_gradients(total_loss, nets).items():
         assert found[f"step.{net}"] == pytest.approx(-rates[net] * expected, **CLOSE)

@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograder.course import parse_course
+from autograder.course.file import parse_course
 from autograder.grading import Exam
 from autograder.handout.cells import solutions
 from autograder.homeworks import load_homework

@@ -1,1 +1,1 @@
-"""Agents that reuse their data. Every function that decides what is learned is handed in."""
+"""The notebooks' agents. Every function that decides what is learned is handed in."""

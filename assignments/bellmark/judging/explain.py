@@ -39,7 +39,7 @@ def _is_spec(value: Any) -> bool:
 
 
 def _show_spec(spec: dict[str, Any]) -> str:
-    """Return what the function was given for one of the specs of `bellmark.gradients`."""
+    """Return what the function was given for one of `bellmark.harnesses.specs`."""
     match spec:
         case {"build": "tensor", "values": values, "grad": grad}:
             return show(values) + (", which carries gradient" if grad else "")

@@ -6,11 +6,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from autograder.course import Lateness, Policy
+from autograder.course.lateness import Lateness
+from autograder.course.policy import Policy
 from autograder.results import QuestionResult, Result
-from autograder.routes.bundles import replace_file
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text, public_text
+from autograder.writing import replace_file
 from bellmark.judging.public import Verdict
 
 UNFINISHED = "Grading did not finish, so this is not your final score. Please tell the staff."

@@ -8,7 +8,8 @@ from numpy.random import RandomState
 
 from autograder.authoring import Cases, discount
 from bellmark import Array
-from bellmark.gradients import Live, Spec, batch, network, network_from, tensor
+from bellmark.harnesses.live import Live
+from bellmark.harnesses.specs import Spec, batch, network, network_from, tensor
 from bellmark.judging.probe import Arguments
 from solutions.hw3_approximation.cases.draws import MARGIN, features, numbers
 

@@ -9,9 +9,9 @@ from numpy.random import RandomState
 
 from autograder.authoring import Cases
 from bellmark import Array
-from bellmark.judging.featured import digit_policy
+from bellmark.harnesses.featured import digit_policy
+from bellmark.harnesses.recording import ScriptedEnv
 from bellmark.judging.probe import Arguments
-from bellmark.judging.recording import ScriptedEnv
 from reference_impl.linear import linear_sarsa
 from solutions.hw3_approximation.cases.draws import MARGIN, features, numbers, rates
 
@@ -92,7 +92,7 @@ def _script(
         case = {
             "env": None,
             "features": X,
-            "policy": "bellmark.judging.featured.digit_policy",
+            "policy": "bellmark.harnesses.featured.digit_policy",
             "W": numbers(rng, n_actions, n_features),
             "n_episodes": len(lengths),
             **rates(rng),

@@ -2,7 +2,7 @@
 
 from autograder.authoring import Mistake
 from autograder.cases import Trial
-from bellmark.judging.buffers import DRAWN
+from bellmark.harnesses.buffers import DRAWN
 
 _OVERWRITE = "self.memory[self.n_added % self.capacity] = transition"
 _INDICES = "rng.integers(len(self.memory), size=batch_size)"

@@ -1,4 +1,4 @@
-"""Cases for the two functions that draw actions. See `bellmark.fresh_actions` for their form.
+"""Cases for the two functions that draw actions. `bellmark.harnesses.fresh_actions` runs them.
 
 Most are built so that the draw cannot matter, and are judged to rounding error. The rest repeat
 one row, and are judged by its mean.

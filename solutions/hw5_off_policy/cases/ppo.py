@@ -7,7 +7,8 @@ import torch
 from numpy.random import RandomState
 
 from bellmark import Array
-from bellmark.gradients import Live, network, rollout, sgd, tensor
+from bellmark.harnesses.live import Live
+from bellmark.harnesses.specs import network, rollout, sgd, tensor
 from reference_impl.ppo import ppo_update
 from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 

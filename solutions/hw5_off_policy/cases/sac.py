@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from bellmark import Array
-from bellmark.gradients import Spec, batch, network, tensor
+from bellmark.harnesses.specs import Spec, batch, network, tensor
 from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 
 

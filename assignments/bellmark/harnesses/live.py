@@ -1,80 +1,15 @@
-"""Harnesses for functions of tensors: plain data in, values and gradients out.
+"""Build a case's specs into torch's objects, and read values and gradients off them."""
 
-A case describes each live argument by a spec: `tensor`, `network`, `batch`, `rollout` or `sgd`.
-A harness builds them, calls the function and returns named parts. For an output named `loss`:
-
-    loss.shape         its shape, as a list
-    loss.value         its value
-    loss.grad.actor    its gradient for the argument `actor`, flattened; zeros if it sends none
-    changed            the tensors and networks that the call altered, by name
-
-A harness for another shape of function is a few lines on top of `Live`.
-"""
-
-from collections.abc import Callable, Sequence
-from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from bellmark.deep import Batch, Rollout, Squeeze
+from bellmark.harnesses.specs import Spec
+from bellmark.judging.probe import Arguments, Function, Observation
 from bellmark.types import Array
-
-Spec: TypeAlias = dict[str, Any]
-Parts: TypeAlias = dict[str, Any]
-Function: TypeAlias = Callable[..., Any]
-
-
-def tensor(values: ArrayLike, grad: bool = False) -> Spec:
-    """Describe a float32, int64 or bool tensor. With `grad`, its gradient is reported."""
-    array = np.asarray(values)
-    dtype = {"b": np.bool_, "i": np.int64, "u": np.int64, "f": np.float32}[array.dtype.kind]
-    return {"build": "tensor", "values": array.astype(dtype), "grad": grad}
-
-
-def network(rng: Any, sizes: Sequence[int], scalar: bool = False) -> Spec:
-    """Describe a tanh network like `mlp(sizes)`, or `scalar_mlp(sizes)`, with random weights.
-
-    Its outputs are of order 1 and no gradient vanishes. `rng` is any NumPy generator.
-    """
-    shapes = list(pairwise([*sizes, 1] if scalar else sizes))
-    weights = [rng.normal(0, n_in**-0.5, (n_out, n_in)) for n_in, n_out in shapes]
-    biases = [rng.normal(0, 0.5, n_out) for _n_in, n_out in shapes]
-    return network_from(weights, biases, scalar)
-
-
-def network_from(
-    weights: Sequence[ArrayLike], biases: Sequence[ArrayLike], scalar: bool = False
-) -> Spec:
-    """Describe a tanh network by its layers' weights (n_out, n_in) and biases (n_out,)."""
-    return {
-        "build": "network",
-        "weights": [np.asarray(weight, np.float32) for weight in weights],
-        "biases": [np.asarray(bias, np.float32) for bias in biases],
-        "scalar": scalar,
-    }
-
-
-def batch(**fields: ArrayLike) -> Spec:
-    """Describe a `Batch` by its fields."""
-    return {"build": "batch", **{name: tensor(fields[name])["values"] for name in Batch._fields}}
-
-
-def rollout(**fields: ArrayLike) -> Spec:
-    """Describe a `Rollout` by its fields."""
-    arrays = {name: tensor(fields[name])["values"] for name in Rollout._fields}
-    return {"build": "rollout", **arrays}
-
-
-def sgd(of: str, lr: float) -> Spec:
-    """Describe plain gradient descent on the earlier argument named `of`.
-
-    Its step is proportional to the gradient, where Adam's first step shows only the sign.
-    """
-    return {"build": "sgd", "of": of, "lr": lr}
 
 
 class GivenLinear(nn.Linear):
@@ -119,7 +54,7 @@ class Live:
         leaves: The tensors to differentiate by, under names such as `actor` or `critics.0`.
     """
 
-    def __init__(self, args: dict[str, Any]) -> None:
+    def __init__(self, args: Arguments) -> None:
         self.args: dict[str, Any] = {}
         self.leaves: dict[str, list[Tensor]] = {}
         self._before: dict[str, list[tuple[Tensor, Array]]] = {}
@@ -131,13 +66,13 @@ class Live:
         with torch.enable_grad():
             return fn(*self.args.values())
 
-    def measure(self, name: str, output: Any) -> Parts:
+    def measure(self, name: str, output: Any) -> Observation:
         """Return the shape, the value and the gradients of one output, of any shape."""
         value = numbers(output, name)
-        parts: Parts = {f"{name}.shape": list(value.shape), f"{name}.value": value}
+        parts: Observation = {f"{name}.shape": list(value.shape), f"{name}.value": value}
         return parts | {f"{name}.grad.{of}": g for of, g in self.gradients(output).items()}
 
-    def measure_loss(self, name: str, loss: Any) -> Parts:
+    def measure_loss(self, name: str, loss: Any) -> Observation:
         """Like `measure`, but one number is a scalar in any shape, as it is for `backward`."""
         parts = self.measure(name, loss)
         if parts[f"{name}.value"].size == 1:
@@ -230,50 +165,3 @@ def numbers(output: Any, name: str = "result") -> Array:
         return np.asarray(output, np.float64)
     found = "None" if output is None else f"a {type(output).__name__}"
     raise TypeError(f"The {name.replace('_', ' ')} should be a tensor, but it is {found}.")
-
-
-def losses(fn: Function, args: dict[str, Any], names: Sequence[str]) -> Parts:
-    """Call a function that returns one loss for each of `names`, and measure each of them."""
-    live = Live(args)
-    returned = live.call(fn)
-    outputs = [returned] if len(names) == 1 else returned
-    if not isinstance(outputs, tuple | list) or len(outputs) != len(names):
-        raise TypeError(f"The function should return {len(names)} losses: {', '.join(names)}.")
-    parts: Parts = {}
-    for name, output in zip(names, outputs, strict=True):
-        parts |= live.measure_loss(name, output)
-    return parts | {"changed": live.changed()}
-
-
-def loss_harness(fn: Function, args: dict[str, Any]) -> Parts:
-    """For a function that returns one loss. Its parts begin with `loss.`."""
-    return losses(fn, args, ["loss"])
-
-
-def actor_critic_harness(fn: Function, args: dict[str, Any]) -> Parts:
-    """For a function that returns two losses. Parts begin with `actor_loss.` or `critic_loss.`."""
-    return losses(fn, args, ["actor_loss", "critic_loss"])
-
-
-def tensor_harness(fn: Function, args: dict[str, Any]) -> Parts:
-    """For a function that returns one tensor, such as targets. Its parts begin with `result.`."""
-    live = Live(args)
-    return live.measure("result", live.call(fn)) | {"changed": live.changed()}
-
-
-def step_harness(fn: Function, args: dict[str, Any]) -> Parts:
-    """For a function that changes networks. `step.actor` is how far `actor` moved.
-
-    If the case sets `_twice`, the numbers are put back and the call is repeated. `leftover.actor`
-    is how much the second step differs from the first: nothing, if gradients are cleared either
-    before each step or after it.
-    """
-    twice = args.pop("_twice", False)
-    live = Live(args)
-    live.call(fn)
-    parts = {f"step.{name}": live.step(name) for name in live.leaves}
-    if twice:
-        live.restore()
-        live.call(fn)
-        parts |= {f"leftover.{of}": live.step(of) - parts[f"step.{of}"] for of in live.leaves}
-    return parts

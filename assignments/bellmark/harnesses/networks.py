@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from bellmark.gradients import Live, loss_harness, numbers
+from bellmark.harnesses.gradients import loss_harness
+from bellmark.harnesses.live import Live, numbers
 from bellmark.judging import probe
 from bellmark.types import Array
 

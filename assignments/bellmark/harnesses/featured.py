@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from bellmark.harnesses.recording import play
 from bellmark.judging.probe import Arguments, Function, Observation
-from bellmark.judging.recording import play
 from bellmark.types import Array
 
 

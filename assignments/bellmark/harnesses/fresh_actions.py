@@ -5,14 +5,14 @@ networks on one-hot states. Row i of its batch is repeated `_copies[i]` times, a
 means over those copies, so it does not matter how the actions were drawn.
 """
 
-from typing import Any
-
 import numpy as np
 
-from bellmark.gradients import Function, Live, Parts, batch, network_from, numbers
+from bellmark.harnesses.live import Live, numbers
+from bellmark.harnesses.specs import batch, network_from
+from bellmark.judging.probe import Arguments, Function, Observation
 
 
-def _live(args: dict[str, Any]) -> Live:
+def _live(args: Arguments) -> Live:
     args, one_hot = dict(args), np.eye(len(args["actor"]))
     copies = args.pop("_copies")
     fields = {name: np.repeat(column, copies) for name, column in args["batch"].items()}
@@ -24,7 +24,7 @@ def _live(args: dict[str, Any]) -> Live:
     return Live(args | networks | {"batch": batch(**fields)})
 
 
-def target_harness(fn: Function, args: dict[str, Any]) -> Parts:
+def target_harness(fn: Function, args: Arguments) -> Observation:
     """Parts: "shape"; "each row's mean target"; "networks that its gradient reaches"."""
     live, copies = _live(args), args["_copies"]
     targets = live.call(fn)
@@ -40,7 +40,7 @@ def target_harness(fn: Function, args: dict[str, Any]) -> Parts:
     }
 
 
-def actor_harness(fn: Function, args: dict[str, Any]) -> Parts:
+def actor_harness(fn: Function, args: Arguments) -> Observation:
     """Parts: "shape"; the gradient by each state's logits; the other networks that it reaches."""
     live = _live(args)
     loss = live.call(fn)

@@ -1,12 +1,11 @@
-"""Harnesses for SAC's samplers and losses, on top of `bellmark.gradients`."""
-
-from typing import Any
+"""Harnesses for SAC's samplers and losses."""
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bellmark.gradients import Function, Live, Parts
+from bellmark.harnesses.live import Live
+from bellmark.judging.probe import Arguments, Function, Observation
 
 
 class SteadyPolicy(nn.Module):
@@ -37,7 +36,7 @@ class CriticPair(nn.Module):
         return self.first(inputs), self.second(inputs)
 
 
-def sample_harness(fn: Function, args: dict[str, Any]) -> Parts:
+def sample_harness(fn: Function, args: Arguments) -> Observation:
     """Parts begin with `action.` or `log_prob.`; "finite" says whether all of them are."""
     live = Live(args)
     returned = live.call(fn)
@@ -48,7 +47,7 @@ def sample_harness(fn: Function, args: dict[str, Any]) -> Parts:
     return parts | {"finite": finite}
 
 
-def sac_loss_harness(fn: Function, args: dict[str, Any]) -> Parts:
+def sac_loss_harness(fn: Function, args: Arguments) -> Observation:
     """For a loss of a `policy` and pairs of critics. Its parts begin with `loss.`."""
     live = Live(args)
     live.args["policy"] = SteadyPolicy(live.args["policy"])

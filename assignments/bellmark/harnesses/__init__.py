@@ -1,0 +1,1 @@
+"""Harnesses for answers that a plain call cannot show. See `bellmark.judging.probe`."""

@@ -1,0 +1,8 @@
+"""Compare ids and names as people type them."""
+
+import unicodedata
+
+
+def person_key(name: str) -> str:
+    """Return a form of an id or a name in which case, spacing and Unicode's spellings agree."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
