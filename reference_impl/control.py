@@ -92,8 +92,9 @@ def q_learning(
 ) -> Array:
     """Learn action values by Q-learning (Sutton & Barto, section 6.5).
 
-    Act ε-greedily with respect to the current Q, and update Q(S, A) after each step. An episode
-    ends when it is terminated or truncated. A step that is only truncated still bootstraps.
+    Act ε-greedily with respect to the current Q, and update Q(S, A) after each step. The next
+    action may be chosen before or after that update. An episode ends when it is terminated or
+    truncated. A step that is only truncated still bootstraps.
 
     Args:
         env: A Gymnasium environment with integer states and actions.

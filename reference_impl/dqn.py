@@ -63,7 +63,8 @@ def double_dqn_targets(
     A target is a constant: the result must carry no gradient.
 
     Args:
-        q_net: Q, the network being trained. Maps states (B, n_features) to (B, n_actions).
+        q_net: Q, the network being trained. Maps states (B, n_features) to (B, n_actions). Left
+            unchanged.
         target_net: Q_target, of the same shape.
         batch: `batch.rewards`, shape (B,); `batch.next_states`, shape (B, n_features);
             `batch.terminated`, bool, shape (B,). B may be 1. Left unchanged.

@@ -38,9 +38,10 @@ def off_policy_actor_loss(actor: nn.Module, critic: nn.Module, batch: Batch) -> 
         L = −(1/B) Σ_i log π(ã_i | s_i) Q(s_i, ã_i)        with a fresh ã_i ~ π(· | s_i)
 
     ã and Q are constants: the gradient reaches the actor through log π alone, and none reaches
-    the critic. Q stands where the advantage stood, and is not normalised. There is no entropy
-    bonus. Draw each row's action independently, from any source of randomness. Only the gradient
-    is graded, and its exact expectation over ã_i is right too.
+    the critic. Q stands where the advantage stood. You may subtract V(s) = Σ_a π(a | s) Q(s, a)
+    from it, but no other baseline, and nothing is normalised. There is no entropy bonus. Draw each
+    row's action independently, from any source of randomness. Only the gradient is graded, and its
+    exact expectation over ã_i is right too.
 
     Args:
         actor: Maps states (B, n_features) to the logits of π, shape (B, n_actions).

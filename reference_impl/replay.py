@@ -4,7 +4,7 @@ from bellmark import Rng, Transition
 
 
 class ReplayBuffer:
-    """A memory of the most recent transitions, to be sampled in random order.
+    """A memory of the most recent transitions, to be sampled at random.
 
     Each buffer has its own memory. How you store it is up to you.
     """

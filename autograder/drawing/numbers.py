@@ -51,6 +51,13 @@ def tied_row(rng: RandomState, n_actions: int, n_tied: int) -> Array:
     return rng.permutation(row)
 
 
+def nearly_tied_row(rng: RandomState, n_actions: int) -> Array:
+    """One maximum, too near the next for rounding or noise, yet apart for `np.isclose`."""
+    row = tied_row(rng, n_actions, 2)
+    row[rng.choice(np.flatnonzero(row == row.max()))] += 2**-12
+    return row
+
+
 def _well_spaced(Q: Array) -> Array:
     with_zero = np.column_stack([Q, np.zeros(len(Q))])
     return np.diff(np.sort(with_zero, axis=1), axis=1).min(axis=1) > 0.025

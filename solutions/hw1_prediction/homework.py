@@ -20,7 +20,14 @@ UNCHANGED = "Leaves its arguments unchanged"
 TERMINAL = "A terminal state is worth 0"
 TRUNCATION = "A truncated episode still bootstraps"
 AT_ONCE = "Each update takes effect at once, and the episodes are left unchanged"
-LEARNING = Value(stored.learn)
+LONG = "Long episodes, and steps that repeat"
+REPETITIVE = Criterion(
+    LONG,
+    1,
+    [td_cases.repetitive_episodes, td_cases.long_wanderings],
+    public=td_cases.repetitive_episodes,
+)
+LEARNING = Value(stored.learn, tolerance=2e-5)
 
 CODE = [
     Question(
@@ -31,11 +38,12 @@ CODE = [
             Criterion(
                 "γ = 0, γ = 1, very short and very long episodes",
                 1,
-                monte_carlo_cases.extreme_returns,
+                [monte_carlo_cases.extreme_returns, monte_carlo_cases.long_returns],
+                public=monte_carlo_cases.extreme_returns,
             ),
             Criterion(UNCHANGED, 1, monte_carlo_cases.float_rewards, parts=["changed"]),
         ],
-        # Sixty steps in single precision.
+        # Hundreds of steps in single precision.
         kind=Value(tolerance=2e-5),
         mistakes=wrong_monte_carlo.DISCOUNTED_RETURNS,
         variants=variants.DISCOUNTED_RETURNS,
@@ -97,7 +105,14 @@ CODE = [
                 monte_carlo_cases.single_visits,
                 parts=["value"],
             ),
-            Criterion("First visits only", 3, monte_carlo_cases.repeated_visits, parts=["value"]),
+            Criterion("First visits only", 2, monte_carlo_cases.repeated_visits, parts=["value"]),
+            Criterion(
+                LONG,
+                1,
+                [monte_carlo_cases.repetitive_samples, monte_carlo_cases.long_samples],
+                parts=["value"],
+                public=monte_carlo_cases.repetitive_samples,
+            ),
             Criterion(
                 "Unvisited states, integer rewards, γ = 0 and γ = 1",
                 1,
@@ -105,7 +120,7 @@ CODE = [
             ),
             Criterion(UNCHANGED, 1, monte_carlo_cases.single_visits, parts=["changed"]),
         ],
-        kind=Value(stored.estimate),
+        kind=Value(stored.estimate, tolerance=2e-5),
         mistakes=wrong_monte_carlo.MC_PREDICTION,
         variants=variants.MC_PREDICTION,
     ),
@@ -124,10 +139,11 @@ CODE = [
     Question(
         prediction.td0_prediction,
         [
-            Criterion("One update for each step, in order", 4, td_cases.plain_episodes),
+            Criterion("One update for each step, in order", 3, td_cases.plain_episodes),
             Criterion(TERMINAL, 1, [td_cases.terminal_episodes, td_cases.doubly_ended_episodes]),
             Criterion(TRUNCATION, 2, td_cases.truncated_episodes),
             Criterion(AT_ONCE, 1, td_cases.looping_episodes, parts=["*"]),
+            REPETITIVE,
         ],
         kind=LEARNING,
         mistakes=wrong_td.TD0_PREDICTION,
@@ -136,9 +152,10 @@ CODE = [
     Question(
         prediction.td_q_prediction,
         [
-            Criterion("Bootstraps from the action taken next", 5, td_cases.plain_action_episodes),
+            Criterion("Bootstraps from the action taken next", 4, td_cases.plain_action_episodes),
             Criterion(TERMINAL, 2, td_cases.terminal_action_episodes),
             Criterion(AT_ONCE, 1, td_cases.looping_action_episodes, parts=["*"]),
+            REPETITIVE,
         ],
         kind=LEARNING,
         mistakes=wrong_td.TD_Q_PREDICTION,
@@ -165,11 +182,12 @@ CODE = [
     Question(
         prediction.n_step_td,
         [
-            Criterion("One update for each step, in order", 5, n_step_cases.long_episodes),
+            Criterion("One update for each step, in order", 4, n_step_cases.long_episodes),
             Criterion("Episodes shorter than n", 1, n_step_cases.short_episodes),
             Criterion(TERMINAL, 1, n_step_cases.n_step_endings),
             Criterion(TRUNCATION, 1, n_step_cases.n_step_truncations),
             Criterion(AT_ONCE, 1, n_step_cases.n_step_loops, parts=["*"]),
+            REPETITIVE,
         ],
         kind=LEARNING,
         mistakes=wrong_n_step.N_STEP_TD,

@@ -32,7 +32,7 @@ from solutions.hw2_control.variants import backups as other_backups
 from solutions.hw2_control.variants import loops as other_loops
 from solutions.hw2_control.variants import policies as other_policies
 
-TIES = "Equal maxima share the greedy probability"
+TIES = "Equal maxima, and no others, share the greedy probability"
 NEGATIVE = "Very negative values are handled"
 TERMINAL = "A terminal state has no value"
 TRUNCATED = "A truncated step ends the episode, but still bootstraps"
@@ -54,7 +54,8 @@ POLICIES = [
     Question(
         policies.policy_iteration,
         [
-            Criterion("It finds the optimal values", 4, rows.endless_models),
+            Criterion("It finds the optimal values", 3, rows.endless_models),
+            Criterion("γ may be 0, or near 1 with values that fall", 1, rows.slow_models),
             Criterion(TERMINAL, 2, rows.ending_models),
         ],
         kind=Value(tolerance=1e-4),  # evaluation by sweeps stops a little short
@@ -157,7 +158,7 @@ def _loop(
             Criterion(
                 draws,
                 2,
-                [*ordinary, runs.truncated_episodes],
+                [*ordinary, runs.truncated_episodes, runs.many_episodes],
                 parts=CHOICES,
                 public=runs.public_exploration,
             ),
@@ -210,7 +211,13 @@ LOOPS = [
                 runs.unfinished_episodes,
                 parts=VALUE,
             ),
-            Criterion("γ may be 0 or 1", 0.5, runs.extreme_discounts, parts=VALUE),
+            Criterion(
+                "γ may be 0 or 1, and episodes may be long",
+                0.5,
+                [runs.extreme_discounts, runs.long_episodes],
+                parts=VALUE,
+                public=runs.extreme_discounts,
+            ),
             Criterion(TIES, 0.5, runs.tied_episodes, public=runs.public_ties),
         ],
         kind=REPLAY,
@@ -228,11 +235,17 @@ LOOPS = [
     Question(
         control.q_learning_from_transitions,
         [
-            Criterion("Every transition makes its update, in order", 3, steps.stored_steps),
+            Criterion("Every transition makes its update, in order", 2.5, steps.stored_steps),
+            Criterion(
+                "Many sweeps, many transitions, and ones that repeat",
+                0.5,
+                [steps.stored_repeats, steps.stored_plenty],
+                public=steps.stored_repeats,
+            ),
             Criterion(TERMINAL, 1, steps.stored_endings),
             Criterion("A truncated step still bootstraps", 1, steps.stored_truncations),
         ],
-        kind=Value(learn),
+        kind=Value(learn, tolerance=2e-5),
         mistakes=wrong_loops.STORED,
         variants=other_loops.STORED,
     ),

@@ -92,7 +92,7 @@ CODE = [
                 replay_cases.full_buffers,
                 parts=["a new *", "len *", "the *"],
             ),
-            Criterion("Samples uniformly, in no order", 3, replay_cases.busy_buffers),
+            Criterion("Samples uniformly, and not in runs", 3, replay_cases.busy_buffers),
         ],
         kind=Value(buffers.exercise),
         mistakes=wrong_replay.REPLAY_BUFFER,

@@ -65,15 +65,23 @@ def _letters(rng: RandomState, letters: str, size: int) -> str:
     return "".join(rng.permutation(np.resize(list(letters), size)))
 
 
+def _sparse(case: Case) -> Case:
+    """Leave only every third reward, as in a task that seldom pays."""
+    rewards = case["rewards"]["values"]
+    return case | {"rewards": tensor(rewards * (np.arange(len(rewards)) % 3 == 2))}
+
+
 def one_episode(rng: RandomState) -> Cases:
     yield _steps(rng, "...0", n=2)
     yield _steps(rng, "." * rng.randint(3, 7) + "0", n=1)
     yield _steps(rng, "." * rng.randint(8, 14) + "0", scale=20, n=int(rng.randint(3, 6)))
+    yield _sparse(_steps(rng, ".....0", n=3))
 
 
 def several_episodes(rng: RandomState) -> Cases:
     yield _steps(rng, ".T..T", n=2)
     yield _steps(rng, "TT" + _letters(rng, "...T", rng.randint(8, 14)) + "T", n=3)
+    yield _sparse(_steps(rng, ".T...T", n=3))
 
 
 def truncated_episodes(rng: RandomState) -> Cases:
@@ -88,6 +96,7 @@ def doubly_ended_episodes(rng: RandomState) -> Cases:
 def unfinished_episodes(rng: RandomState) -> Cases:
     yield _steps(rng, "...", n=2)
     yield _steps(rng, "." * rng.randint(5, 9), n=4)
+    yield _steps(rng, "...", lam=1.0, n=7)
 
 
 def extremes(rng: RandomState) -> Cases:
@@ -95,6 +104,12 @@ def extremes(rng: RandomState) -> Cases:
     yield _steps(rng, "..0", gamma=0.0, n=2)
     yield _steps(rng, "...0", lam=0.0, n=7)
     yield _steps(rng, "." * rng.randint(30, 40) + "0", gamma=1.0, lam=1.0, n=50)
+
+
+def long_episodes(rng: RandomState) -> Cases:
+    """In the first, γ^t underflows."""
+    yield _steps(rng, "." * 25 + "0", gamma=0.01, n=2)
+    yield _steps(rng, "." * rng.randint(110, 120) + "0", gamma=0.99, lam=0.995, n=2)
 
 
 def _from_the_critic(rng: RandomState, picture: str, scale: float = 1.0) -> Case:
@@ -106,6 +121,7 @@ def _from_the_critic(rng: RandomState, picture: str, scale: float = 1.0) -> Case
 def ordinary_steps(rng: RandomState) -> Cases:
     yield _from_the_critic(rng, "...")
     yield _from_the_critic(rng, "." * rng.randint(4, 12), scale=20)
+    yield _from_the_critic(rng, "..") | {"gamma": 0.0}
 
 
 def terminal_steps(rng: RandomState) -> Cases:
@@ -149,6 +165,7 @@ def ordinary_logits(rng: RandomState) -> Cases:
     yield _choices(rng, 3, 2)
     yield _choices(rng, 4, 4)  # square, so that the wrong axis raises no error
     yield _choices(rng, rng.randint(7, 12), rng.randint(3, 7))
+    yield _choices(rng, 2, 3) | {"actions": tensor(rng.permutation(2))}  # the last is not taken
 
 
 def large_logits(rng: RandomState) -> Cases:
@@ -158,6 +175,8 @@ def large_logits(rng: RandomState) -> Cases:
 def spread_advantages(rng: RandomState) -> Cases:
     for size, scale in (4, 1), (rng.randint(5, 20), 30):
         yield {"advantages": tensor(_signed(rng, size, scale) + scale * rng.randint(1, 4))}
+    # A spread below 1, nearly all of it from one outlier.
+    yield {"advantages": tensor(np.r_[_signed(rng, 16, 0.05), round(rng.uniform(3, 3.5), 2)])}
 
 
 def equal_advantages(rng: RandomState) -> Cases:
@@ -208,7 +227,7 @@ def _update(rng: RandomState, picture: str, n_actions: int, scale: float = 1.0) 
 
 def plain_updates(rng: RandomState) -> Cases:
     yield _update(rng, "....", 2)
-    yield _update(rng, "." * rng.randint(6, 12), rng.randint(3, 6), scale=5)
+    yield _update(rng, "." * rng.randint(6, 12), rng.randint(3, 6), scale=30)
 
 
 def repeated_updates(rng: RandomState) -> Cases:

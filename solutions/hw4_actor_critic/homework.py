@@ -34,6 +34,11 @@ def _unchanged(*generators: Cases) -> Criterion:
     return Criterion("No argument is changed", 0.5, generators, parts=["changed"])
 
 
+def _at_extremes(title: str) -> Criterion:
+    hidden = [cases.extremes, cases.long_episodes]
+    return Criterion(title, 0.5, hidden, parts=VALUE, public=cases.extremes)
+
+
 def _along_a_rollout(extremes: str) -> list[Criterion]:
     return [
         Criterion("It is right within one episode", 3, cases.one_episode, parts=VALUE),
@@ -47,7 +52,7 @@ def _along_a_rollout(extremes: str) -> list[Criterion]:
             "It stops at a truncation, but bootstraps", 1, cases.truncated_episodes, parts=VALUE
         ),
         Criterion("An unfinished last step bootstraps", 1, cases.unfinished_episodes, parts=VALUE),
-        Criterion(extremes, 0.5, cases.extremes, parts=VALUE),
+        _at_extremes(extremes),
         _unchanged(cases.one_episode, cases.several_episodes, cases.truncated_episodes),
     ]
 
@@ -65,7 +70,7 @@ CRITIC = [
         [
             Criterion("It is right within one episode", 2, cases.one_episode, parts=VALUE),
             Criterion("Episodes are kept apart", 1, cases.several_episodes, parts=VALUE),
-            Criterion("γ may be 0 or 1, and B may be 1", 0.5, cases.extremes, parts=VALUE),
+            _at_extremes("γ may be 0 or 1, and B may be 1 or large"),
             _unchanged(cases.one_episode, cases.several_episodes),
         ],
         kind=Value(tensor_harness),
@@ -107,7 +112,7 @@ CRITIC = [
     ),
     Question(
         critics.gae,
-        _along_a_rollout("γ and λ may be 0 or 1, and B may be 1"),
+        _along_a_rollout("γ and λ may be 0 or 1, and B may be 1 or large"),
         kind=Value(tensor_harness),
         mistakes=wrong_targets.GAE,
         variants=other_targets.GAE,
@@ -165,7 +170,7 @@ ACTOR = [
         actor_critic.standardise,
         [
             Criterion("The mean is 0 and the spread 1", 1.5, cases.spread_advantages, parts=VALUE),
-            Criterion("Equal advantages become zeros", 1, cases.equal_advantages, parts=VALUE),
+            Criterion("A spread of 0 is guarded", 1, cases.equal_advantages, parts=VALUE),
             _unchanged(cases.spread_advantages),
         ],
         kind=Value(tensor_harness, WITH_A_SPREAD, scale=1),

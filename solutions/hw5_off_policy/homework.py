@@ -181,13 +181,16 @@ FROM_A_BUFFER = [
     ),
 ]
 
+UNCLAMPED = Criterion("log σ is used as it is", 0.5, batches.wide_gaussians, parts=SAMPLE)
+
 SAC = [
     Question(
         sac.gaussian_sample,
         [
             Criterion(
-                "The sample and its log-density are right", 3, batches.gaussians, parts=SAMPLE
+                "The sample and its log-density are right", 2.5, batches.gaussians, parts=SAMPLE
             ),
+            UNCLAMPED,
             Criterion(
                 "The gradients of both are right", 2, batches.gaussians, parts=SAMPLE_GRADIENTS
             ),
@@ -201,19 +204,20 @@ SAC = [
         [
             Criterion(
                 "The action and its log-density are right for c = 1",
-                3,
+                2.5,
                 batches.unit_actions,
                 parts=SAMPLE,
             ),
             Criterion(
                 "The gradients of both are right", 2, batches.unit_actions, parts=SAMPLE_GRADIENTS
             ),
+            UNCLAMPED,
             Criterion("Other bounds are handled", 1, batches.scaled_actions, parts=SAMPLE),
             Criterion(
-                "Everything stays finite when tanh saturates",
+                "The action is right, and all is finite, when tanh saturates",
                 1,
                 batches.saturated_actions,
-                parts=["finite"],
+                parts=["finite", "action.value"],
             ),
         ],
         kind=Value(sample_harness, 2e-3, scale=1),  # room for a guard inside the logarithm

@@ -11,16 +11,21 @@ from bellmark.judging.probe import Arguments, Function, Observation
 from bellmark.types import Transition
 
 DRAWN = "the transitions drawn (numbered from 1 as added)"
+FIELDS = "the transitions' fields"
 
 
 def _numbered(k: int) -> Transition:
-    """Return the transition whose reward is k. Its states are arrays, as they are in training."""
+    """Return the transition that is numbered k. Its states are arrays, as they are in training."""
     s, s_next = np.array([[k, 0.5], [k + 1, -0.5]], np.float32)
     return Transition(s, k % 3, float(k), s_next, k % 4 == 1, k % 5 == 2)
 
 
+def _number(step: Any) -> int:
+    return int(step[0][0])
+
+
 def _is_intact(step: Any) -> bool:
-    return all(map(np.array_equal, step, _numbered(int(step[2])))) and len(step) == 6
+    return all(map(np.array_equal, step, _numbered(_number(step)))) and len(step) == 6
 
 
 def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
@@ -43,7 +48,7 @@ def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
         buffer.sample(1, rng)  # training alternates the two, so sampling must disturb nothing
     batches = [list(buffer.sample(batch_size, rng)) for _ in range(n_batches)]
 
-    numbers = [[int(step[2]) for step in batch] for batch in batches]
+    numbers = [[_number(step) for step in batch] for batch in batches]
     counts = Counter(k for batch in numbers for k in batch)
     sets = {frozenset(batch) for batch in numbers}
     pairs = {pair for batch in sets for pair in combinations(sorted(batch), 2)}
@@ -58,8 +63,8 @@ def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
         "len after each add": lengths,
         "len after sampling": len(buffer),
         "the batches' sizes": sorted({len(batch) for batch in batches}),
-        "the transitions' fields": "intact" if all(map(_is_intact, batches[0])) else "altered",
+        FIELDS: "intact" if all(map(_is_intact, batches[0])) else "altered",
         DRAWN: sorted(counts),
         "how often each was drawn": "equally" if even else "unequally",
-        "which pairs shared a batch": "all" if all_meet else "only some",
+        "which pairs shared a batch": "all" if all_meet else "only some" if pairs else "none",
     }

@@ -109,12 +109,18 @@ class Live:
                 now.data.copy_(torch.tensor(before))
 
     def changed(self) -> list[str]:
-        """Return the names of the tensors and networks whose numbers the call altered."""
+        """Return the names of the tensors and networks that the call altered, or left frozen."""
         return [
             name
             for name, pairs in self._before.items()
-            if not all(np.array_equal(_flat(now), before.ravel()) for now, before in pairs)
+            if not all(np.array_equal(now.numpy(force=True), before) for now, before in pairs)
+            or self.is_frozen(name)
         ]
+
+    def is_frozen(self, name: str) -> bool:
+        """Whether a network can no longer be trained. A target network never is, so it may be."""
+        trainable = (leaf.requires_grad for leaf in self.leaves.get(name, ()))
+        return not name.startswith("target") and not all(trainable)
 
     def _build(self, name: str, value: Any) -> Any:
         if type(value) in (list, tuple):

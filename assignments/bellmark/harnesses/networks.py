@@ -45,5 +45,6 @@ def transfer(fn: probe.Function, arguments: probe.Arguments) -> probe.Observatio
     return {
         f"{target_name}'s parameters": target_weights,
         f"{source_name}'s parameters": source_weights,
+        f"{source_name}'s training": "switched off" if live.is_frozen(source_name) else "possible",
         "the two networks": "separate parameters" if separate else "shared parameters",
     }

@@ -76,3 +76,13 @@ def looping_paths(rng: RandomState, n_states: int) -> list[list[int]]:
     """Return paths to one terminal state, with revisits and self-transitions."""
     end, a, b, c, *_ = rng.permutation(n_states).tolist()
     return [[a, b, a, a, c, end], [b, b, *rng.choice([a, b, c], 9), end], [c, a, c, b, c, end]]
+
+
+def wandering(rng: RandomState, n_states: int, length: int) -> list[Transition]:
+    """Return an episode as a maze gives it: every step costs the same, so that steps repeat.
+
+    The last state is terminal, and the one before it is first met at the very end.
+    """
+    path = [*rng.randint(n_states - 2, size=length - 1), n_states - 2, n_states - 1]
+    cost = -abs(numbers(rng, 1).item())
+    return [step._replace(r=cost) for step in episode(rng, path)]

@@ -12,6 +12,7 @@ from solutions.hw1_prediction.cases.draws import (
     numbers,
     rate,
     simple_paths,
+    wandering,
     whole_rewards,
 )
 
@@ -32,6 +33,10 @@ def extreme_returns(rng: RandomState) -> Cases:
     # In the last case γ^t underflows.
     for length, gamma in (1, rate(rng)), (3, 0.0), (4, 1.0), (rng.randint(170, 190), 0.01):
         yield {"rewards": numbers(rng, length), "gamma": gamma}
+
+
+def long_returns(rng: RandomState) -> Cases:
+    yield {"rewards": numbers(rng, rng.randint(270, 300)), "gamma": 0.99}
 
 
 def _sampled(rng: RandomState, paths: list[list[int]], n_states: int) -> Arguments:
@@ -59,3 +64,15 @@ def unusual_samples(rng: RandomState) -> Cases:
         )
         episodes = [first, [step._replace(r=0.0) for step in second], third]
         yield {"episodes": episodes, "n_states": rng.randint(6, 9), "gamma": gamma}
+
+
+def repetitive_samples(rng: RandomState) -> Cases:
+    """Two episodes are equal, and so are their returns."""
+    twice, once = wandering(rng, 4, 3), wandering(rng, 4, 5)
+    yield {"episodes": [twice, once, list(twice)], "n_states": 4, "gamma": rate(rng)}
+
+
+def long_samples(rng: RandomState) -> Cases:
+    """With the first discount, γ^t underflows."""
+    for gamma in 0.01, 0.99:
+        yield {"episodes": [wandering(rng, 4, 260)], "n_states": 4, "gamma": gamma}

@@ -13,6 +13,7 @@ from solutions.hw1_prediction.cases.draws import (
     numbers,
     rate,
     simple_paths,
+    wandering,
 )
 from solutions.hw1_prediction.cases.td import (
     doubly_ended_episodes,
@@ -31,12 +32,14 @@ def _window(
 
 
 def inner_windows(rng: RandomState) -> Cases:
-    """In the last, the episode is truncated beyond the window, which must make no difference."""
+    """One episode is truncated beyond the window, which must make no difference."""
     for length, t, n in (4, 1, 2), (2, 0, 1), (5, 0, 3), (12, rng.randint(2, 5), rng.randint(4, 7)):
         yield _window(rng, length, t, n) | {"gamma": rng.randint(61, 90) / 100}
     yield _window(rng, 5, 1, 2, scale=0.01) | {"gamma": 1.0}
     yield _window(rng, 4, 1, 2) | {"gamma": 0.0}
     yield _window(rng, 6, 2, 3, TRUNCATED)
+    window = {"t": rng.randint(2, 5), "n": rng.randint(17, 21), "gamma": 0.97}
+    yield {"V": numbers(rng, 4), "episode": wandering(rng, 4, 26), **window}
 
 
 def _last_windows(rng: RandomState, ending: Flags) -> Cases:

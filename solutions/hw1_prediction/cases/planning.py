@@ -29,7 +29,8 @@ def _lookahead(rng: RandomState, n_states: int, n_actions: int, n_terminal: int)
 def endless_lookaheads(rng: RandomState) -> Cases:
     for n_states, n_actions in (2, 3), (3, 3), (rng.randint(5, 8), 2), (4, 1):
         yield _lookahead(rng, n_states, n_actions, 0)
-    yield _lookahead(rng, 3, 4, 0) | {"gamma": 1.0}
+    for gamma in 1.0, 0.0:
+        yield _lookahead(rng, 3, 4, 0) | {"gamma": gamma}
 
 
 def terminal_lookaheads(rng: RandomState) -> Cases:
@@ -67,10 +68,17 @@ def terminal_evaluations(rng: RandomState) -> Cases:
 
 
 def slow_evaluations(rng: RandomState) -> Cases:
-    """The values fall for hundreds of sweeps. Then one state settles long before the others."""
+    """Each case fools another wrong measure of how much a sweep has changed."""
     case = _evaluation(rng, 2, 2, 0, 0.96)
     yield case | {"model": case["model"]._replace(R=-case["model"].R / 50)}
-    case = _evaluation(rng, 3, 2, 0, 0.7)
+    for settled, sign in (2, 1), (0, 1), (1, -1):
+        case = _evaluation(rng, 3, 2, 0, 0.7)
+        P, R, _ = case["model"]
+        P[settled], R[settled] = np.eye(3)[settled], 0.0
+        R *= sign
+        yield case
+    # One value falls just as fast as the other rises.
+    case = _evaluation(rng, 2, 1, 0, 0.7)
     P, R, _ = case["model"]
-    P[-1], R[-1] = [0.0, 0.0, 1.0], 0.0
+    P[:, 0], R[1] = np.eye(2), -R[0]
     yield case

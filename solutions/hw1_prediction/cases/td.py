@@ -17,6 +17,7 @@ from solutions.hw1_prediction.cases.draws import (
     numbers,
     rates,
     simple_paths,
+    wandering,
     whole_rewards,
 )
 
@@ -111,3 +112,21 @@ def looping_action_episodes(rng: RandomState) -> Cases:
     end, a, b = rng.permutation(3).tolist()
     yield learning(rng, (3, 2), [[a, b, a, a, b, b, a, end]])
     yield learning(rng, (4, 2), looping_paths(rng, 4))
+
+
+def _wanderings(rng: RandomState, length: int) -> Cases:
+    twice = wandering(rng, 4, 14)
+    V, Q = numbers(rng, 4), numbers(rng, 4, 2)
+    V[-1] = Q[-1] = 0.0
+    episodes = [twice, wandering(rng, 4, length), list(twice)]
+    # A small step keeps the long episode's end in sight after the one that follows it.
+    alpha = rng.randint(5, 10) / 100
+    yield {"episodes": episodes, "V": V, "Q": Q, "n": length // 4, "alpha": alpha, "gamma": 0.97}
+
+
+def repetitive_episodes(rng: RandomState) -> Cases:
+    return _wanderings(rng, 12)
+
+
+def long_wanderings(rng: RandomState) -> Cases:
+    return _wanderings(rng, 270)

@@ -60,3 +60,7 @@ BEST_ACTION = (
 )
 UNIFORM = "You average the actions equally. The policy prefers some of them."
 WRONG_AXIS = "Your sum or your subtraction runs along the wrong axis. Rows are states."
+BY_SEARCH = (
+    "You find a step's position by searching the episode for it. "
+    "What does `index` return when the same step comes twice?"
+)

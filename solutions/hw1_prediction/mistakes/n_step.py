@@ -4,6 +4,7 @@ from autograder.authoring import Mistake
 from solutions.hw1_prediction.mistakes.hints import (
     BACKWARDS,
     BOTH_FLAGS,
+    BY_SEARCH,
     DISCOUNTED_REWARD,
     ERROR_SIGN,
     FRESH_START,
@@ -71,6 +72,7 @@ N_STEP_TARGET = [
 _EACH = "for episode in episodes:"
 _STEPS = "enumerate(episode):"
 N_STEP_TD = [
+    Mistake("TD-index", BY_SEARCH, edits={"V, episode, t,": "V, episode, episode.index(step),"}),
     *WINDOW,
     Mistake(
         "NS6",

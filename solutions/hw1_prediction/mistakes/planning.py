@@ -128,6 +128,17 @@ POLICY_EVALUATION = [
         edits={_CHANGE: "(V_new - V).max()"},
     ),
     Mistake(
+        "DP-size-of-maximum",
+        "You stop early when one value is still and the others fall. "
+        "Which comes first: the absolute value, or the maximum?",
+        edits={_CHANGE: "abs((V_new - V).max())"},
+    ),
+    Mistake(
+        "DP-net-change",
+        "You stop early when some values rise and others fall. Can the changes cancel in your sum?",
+        edits={_CHANGE: "abs((V_new - V).sum())"},
+    ),
+    Mistake(
         "DP-last-change",
         "You stop as soon as the last state has settled. They all have to.",
         edits={_CHANGE: "abs(V_new[-1] - V[-1])"},

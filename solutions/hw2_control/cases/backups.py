@@ -51,6 +51,10 @@ def ordinary_steps(rng: RandomState) -> Cases:
     single = _step(rng, 3, 4)
     yield single | {name: single[name].astype(np.float32) for name in ("Q", "Q_other")}
     yield _step(rng, 2, 3) | {"r": -1, "gamma": 1.0, "epsilon": between(rng, 0.6, 0.9)}
+    yield _step(rng, 2, 3) | {"gamma": 0.0}
+    untried = _step(rng, 2, 3)  # as in a table that began at zero, and has met only costs
+    untried["Q"] = (untried["Q"] - untried["Q"][untried["s_next"]].max()).round(2)
+    yield untried
 
 
 def terminal_steps(rng: RandomState) -> Cases:
@@ -86,6 +90,19 @@ def stored_steps(rng: RandomState) -> Cases:
     steps = [(s, s_next, False, False) for s, s_next in [*pairs, (1, 1)]]
     steps.insert(7, (2, 5, True, False))
     yield _stored(rng, steps, rng.randint(2, 5))
+
+
+def stored_repeats(rng: RandomState) -> Cases:
+    """A small step leaves the table far from settled, so that every update shows."""
+    case = _stored(rng, [(0, 1, False, False), (1, 0, False, False), (1, 2, True, False)], 1)
+    yield case | {"transitions": case["transitions"] * 2}
+    yield case | {"n_sweeps": rng.randint(110, 130), "alpha": 0.02}
+
+
+def stored_plenty(rng: RandomState) -> Cases:
+    pairs = rng.randint(5, size=(rng.randint(260, 300), 2)).tolist()
+    steps = [(s, s_next, False, False) for s, s_next in pairs]
+    yield _stored(rng, [*steps, (0, 5, True, False)], 1) | {"alpha": 0.05}
 
 
 def stored_endings(rng: RandomState) -> Cases:

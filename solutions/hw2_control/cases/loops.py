@@ -4,10 +4,14 @@ With ε = 0 a single wrong action settles the matter, so only exploration needs 
 generator that takes `scale` is asked for a longer case when a run looks suspicious.
 """
 
+from collections.abc import Callable
+
 from numpy.random import RandomState
 
-from autograder.drawing.numbers import Cases, between
+from autograder.drawing.numbers import Cases, between, nearly_tied_row, tied_row
 from autograder.drawing.scripts import chain, loop_case
+from bellmark import Array
+from bellmark.judging.probe import Arguments
 
 
 def _sinking(rng: RandomState) -> float:
@@ -26,15 +30,29 @@ def _chains(rng: RandomState, n_steps: int) -> list[str]:
     return [chain(length) for length in lengths]
 
 
+def _agreeing(rng: RandomState, case: Arguments) -> Arguments:
+    """Make one action best in all tables, so that greed on the wrong one does not look random."""
+    for s, *_ in case["env"]["steps"]:
+        a = rng.randint(case["env"]["n_actions"])
+        case["Q1"][s, a], case["Q2"][s, a] = between(rng, 3, 4), between(rng, 3, 4)
+    return case
+
+
 def short_episodes(rng: RandomState) -> Cases:
     yield loop_case(rng, ["ab.", "a."], 4, 0.0, _whole)
     yield loop_case(rng, ["aba.", "a.a.", "aa.", "ab^a."], 3, 0.0, _sinking)
     yield loop_case(rng, ["ab.", "a."] * 6, rng.randint(3, 7), 0.0) | {"gamma": 1.0}
+    yield _agreeing(rng, loop_case(rng, [chain(12)], 6, 0.0)) | {"gamma": 0.0}
 
 
 def exploring_episodes(rng: RandomState, scale: int = 1) -> Cases:
-    patterns = [*_chains(rng, 190 * scale), *[chain(110)] * scale]
+    patterns = [*_chains(rng, 90 * scale), *[chain(210)] * scale]
     yield loop_case(rng, patterns, 5, between(rng, 0.66, 0.74))
+
+
+def many_episodes(rng: RandomState, scale: int = 1) -> Cases:
+    """Among many actions the greedy one is rare while ε is near 1, so a decaying ε soon shows."""
+    yield loop_case(rng, ["a."] * 100 * scale, 10, between(rng, 0.95, 0.98))
 
 
 def terminal_rows(rng: RandomState) -> Cases:
@@ -46,8 +64,21 @@ def truncated_episodes(rng: RandomState, scale: int = 1) -> Cases:
     yield loop_case(rng, ["ab|"] * 28 * scale, 2, between(rng, 0.88, 0.96))
 
 
+def _with_rows(case: Arguments, row: Callable[[], Array]) -> Arguments:
+    """Give each state that is left this row of Q, and of Q1 + Q2."""
+    for s, *_ in case["env"]["steps"]:
+        case["Q"][s] = row()
+        case["Q2"][s] = case["Q"][s] - case["Q1"][s]
+    return case
+
+
 def tied_episodes(rng: RandomState, scale: int = 1) -> Cases:
-    yield loop_case(rng, _chains(rng, 64 * scale), 4, 0.0, tied=True)
+    """The more actions are tied, the more a coin for each pair of them favours the last."""
+    yield loop_case(rng, _chains(rng, 48 * scale), 4, 0.0, tied=True)
+    many = loop_case(rng, [chain(32 * scale)], 10, 0.0, tied=True)
+    yield _with_rows(many, lambda: tied_row(rng, 10, 10))
+    nearly = loop_case(rng, [chain(20)], 3, 0.0, tied=True)
+    yield _with_rows(nearly, lambda: nearly_tied_row(rng, 3))
 
 
 def repeated_episodes(rng: RandomState) -> Cases:
@@ -69,6 +100,11 @@ def extreme_discounts(rng: RandomState) -> Cases:
         yield loop_case(rng, ["abc."], 2, 0.0) | {"gamma": gamma}
 
 
+def long_episodes(rng: RandomState) -> Cases:
+    """γ^t underflows."""
+    yield loop_case(rng, [chain(205)], 2, 0.0) | {"gamma": 0.01}
+
+
 def unfinished_episodes(rng: RandomState) -> Cases:
     yield loop_case(rng, ["abc|ab.", "ab!"], 2, 0.0)
 
@@ -76,6 +112,7 @@ def unfinished_episodes(rng: RandomState) -> Cases:
 def scheduled_episodes(rng: RandomState, scale: int = 1) -> Cases:
     """A larger scale lengthens the episodes, so that each keeps its place in the schedule."""
     yield loop_case(rng, [chain(60 * scale)], 4, between(rng, 0.15, 0.25))
+    yield loop_case(rng, [*["ab|"] * 15, chain(25 * scale)], 6, between(rng, 0.9, 1))
     yield loop_case(rng, [chain(6 * scale)] * 50, 5, between(rng, 3.2, 3.6))
 
 
@@ -120,3 +157,4 @@ def public_revisits(rng: RandomState) -> Cases:
 def public_schedule(rng: RandomState) -> Cases:
     yield loop_case(rng, ["a."], 3, 0.3)
     yield loop_case(rng, ["a.", "a."], 2, 1.4)
+    yield loop_case(rng, ["ab|", "a."], 2, 0.9)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from autograder.drawing.numbers import Cases, between, discount, table, tied_row
+from autograder.drawing.numbers import Cases, between, discount, nearly_tied_row, table, tied_row
 from bellmark import Array, Model
 
 
@@ -18,12 +18,14 @@ def plain_tables(rng: RandomState) -> Cases:
     yield {"Q": table(rng, 2, 3)}
     yield {"Q": table(rng, 4, 4) - 5}
     yield {"Q": (table(rng, rng.randint(6, 10), 2) * 100).astype(np.float32)}
+    yield {"Q": (table(rng, 3, 3) - 5) * 1e12}
 
 
 def tied_tables(rng: RandomState) -> Cases:
     yield {"Q": np.array([tied_row(rng, 3, n_tied) for n_tied in (2, 1)])}
     rows = [tied_row(rng, 5, n_tied) - 4 for n_tied in rng.permutation([1, 2, 3, 4, 5])]
     yield {"Q": np.array([*rows, np.zeros(5)])}
+    yield {"Q": np.array([nearly_tied_row(rng, 3) for _ in range(2)])}
 
 
 def _model(rng: RandomState, n_states: int, n_actions: int, n_terminal: int) -> Model:
@@ -49,6 +51,13 @@ def endless_models(rng: RandomState) -> Cases:
     yield {"model": small._replace(R=small.R / 50), "gamma": between(rng, 0.8, 0.88)}
 
 
+def slow_models(rng: RandomState) -> Cases:
+    """The values fall for hundreds of sweeps. Then there is nothing to wait for."""
+    model = _model(rng, 2, 2, 0)
+    yield {"model": model._replace(R=(model.R - 21) / 500), "gamma": 0.95}
+    yield {"model": _model(rng, 3, 2, 0), "gamma": 0.0}
+
+
 def ending_models(rng: RandomState) -> Cases:
     for n_states, n_actions, n_terminal in ((3, 2, 1), (rng.randint(6, 9), 3, 2)):
         yield {"model": _model(rng, n_states, n_actions, n_terminal), "gamma": discount(rng)}
@@ -66,6 +75,7 @@ def tied_maxima(rng: RandomState) -> Cases:
     for n_actions, n_tied in ((3, 2), (4, 3), (rng.randint(5, 8), 2), (2, 2)):
         yield {"q": tied_row(rng, n_actions, n_tied), "epsilon": between(rng, 0.1, 0.4)}
     yield {"q": np.zeros(4), "epsilon": between(rng, 0.6, 0.9)}
+    yield {"q": nearly_tied_row(rng, 4), "epsilon": between(rng, 0.1, 0.4)}
 
 
 def negative_rows(rng: RandomState) -> Cases:
@@ -87,6 +97,7 @@ def draws_with_ties(rng: RandomState) -> Cases:
     yield {"q": tied_row(rng, 5, 2), "epsilon": 0.0}
     yield {"q": tied_row(rng, 4, 3), "epsilon": between(rng, 0.6, 0.7)}
     yield {"q": np.zeros(rng.randint(8, 11)), "epsilon": 0.0}
+    yield {"q": nearly_tied_row(rng, 3), "epsilon": 0.0}
 
 
 def draws_with_negative_rows(rng: RandomState) -> Cases:
@@ -98,6 +109,7 @@ def decayed_episodes(rng: RandomState) -> Cases:
     for k in (rng.randint(2, 10), 1, rng.randint(10, 100), rng.randint(1000, 100_000)):
         yield {"k": k, "epsilon0": between(rng, 0.3, 0.9)}
     yield {"k": rng.randint(30, 100), "epsilon0": between(rng, 2, 5)}
+    yield {"k": rng.randint(2, 100_000), "epsilon0": 0.0}
 
 
 def capped_episodes(rng: RandomState) -> Cases:

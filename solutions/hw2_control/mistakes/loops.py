@@ -68,6 +68,14 @@ _TEMPORAL_DIFFERENCE = [
     Mistake("TD5", _TIME_LIMIT, edits={"terminated, alpha": "terminated or truncated, alpha"}),
     *ACTING,
     *EPISODES,
+    *(
+        Mistake(
+            f"QL-decay-{factor}",
+            "The agent explores less and less as the episodes go by. Is ε meant to change here?",
+            edits={_RESET: f"{_RESET}; epsilon *= {factor}"},
+        )
+        for factor in (0.99, 0.95)
+    ),
 ]
 
 
@@ -221,6 +229,11 @@ DOUBLE_Q = [
     ),
     Mistake("DQ7", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q1[s]"}),
     Mistake("DQ7-second", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q2[s]"}),
+    Mistake(
+        "DQ7-larger",
+        "Each action is valued by the larger of its two entries. How should the two be combined?",
+        edits={"Q1[s] + Q2[s]": "np.maximum(Q1[s], Q2[s])"},
+    ),
     Mistake(
         "DQ8",
         "Q1 and Q2 come out the same, as two names for one array would. Does `=` make a copy?",

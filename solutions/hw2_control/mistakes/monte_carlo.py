@@ -204,6 +204,15 @@ _POLICY = [
             "a = epsilon_greedy": "a = policy[s] = policy[s] if s in policy else epsilon_greedy",
         },
     ),
+    Mistake(
+        "EG19-truncated",
+        "ε stands still over truncated episodes. Nothing is learned from one, but does it count?",
+        edits={
+            _COUNTS: f"{_COUNTS}; finished = 0",
+            _SCHEDULE: "epsilon = glie_epsilon(finished + 1, epsilon0)",
+            "G = 0.0": "G = 0.0; finished += 1",
+        },
+    ),
     Mistake("EG17", _TOO_FAST, edits={"k**0.5": "k"}),
     Mistake("EG19", policies.OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}),
     Mistake(

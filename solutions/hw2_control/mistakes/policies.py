@@ -62,8 +62,13 @@ _IN_EITHER = [
     *EG4,
     Mistake(
         "EG5",
-        "Ties are shared only when the whole row is zero. What if just two actions are tied?",
-        edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax() if q.any() else q == 0"},
+        "Ties are shared only when the whole row is equal. What if just two actions are tied?",
+        edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax() if np.ptp(q) else q == q"},
+    ),
+    Mistake(
+        "EG-rounded",
+        "Values that are only close are treated as tied. Ties are between exactly equal maxima.",
+        edits={_GREEDY: "greedy = q >= q.max() - 1e-3 * min(1, abs(q.max()))"},
     ),
     Mistake(
         "EG6",

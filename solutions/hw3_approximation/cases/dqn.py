@@ -17,7 +17,7 @@ from solutions.hw3_approximation.cases.draws import MARGIN, features, numbers
 def _acting(rng: RandomState, greedy: int, n_actions: int, epsilon: float) -> Arguments:
     """All of the values are negative."""
     while True:
-        W, state = numbers(rng, n_actions, 5), features(rng, 5)
+        W, state = numbers(rng, n_actions, 3), features(rng, 3)
         second, best = np.sort(W @ state)[-2:]
         if (W @ state).argmax() == greedy and best - second > 0.1:
             q_net = network_from([W], [np.full(n_actions, -np.ceil(best) - 1)])
@@ -82,6 +82,7 @@ def terminal_double_batches(rng: RandomState) -> Cases:
 
 def single_double_batches(rng: RandomState) -> Cases:
     yield _bootstrapping(rng, 1, 3)
+    yield _bootstrapping(rng, 1, 3) | {"gamma": 0.0}
 
 
 def _without_q_net(cases: Cases) -> Cases:
@@ -100,19 +101,20 @@ def single_batches(rng: RandomState) -> Cases:
     return _without_q_net(single_double_batches(rng))
 
 
-def _fitting(rng: RandomState, size: int, n_actions: int) -> Arguments:
+def _fitting(rng: RandomState, size: int, n_actions: int, scale: float = 1.0) -> Arguments:
     """The first action is not greedy, and the errors lie on both sides of 0 and of ±1."""
     q_net, steps = network(rng, [3, 4, n_actions]), _experience(rng, size, n_actions, ends=True)
     Q = _values(q_net, steps["states"])
     steps["actions"][0] = Q[0].argmin()
     errors = np.resize([2.5, -0.6, 0.7, -3.0], size) * rng.uniform(0.8, 1.2, size)
-    targets = Q[range(size), steps["actions"]] + errors
+    targets = Q[range(size), steps["actions"]] + scale * errors
     return {"q_net": q_net, "batch": steps, "targets": tensor(targets)}
 
 
 def fits(rng: RandomState) -> Cases:
     yield _fitting(rng, 3, 3)
     yield _fitting(rng, rng.randint(5, 9), 2)
+    yield _fitting(rng, 4, 3, scale=8)
 
 
 def single_fits(rng: RandomState) -> Cases:

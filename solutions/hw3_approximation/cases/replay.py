@@ -12,7 +12,7 @@ def _buffer(capacity: int, n_added: int, batch_size: int, n_batches: int) -> Arg
 
 
 # There are enough batches that a right buffer leaves a transition undrawn with probability under
-# 1e-11. Only the busy buffer has enough for every pair to meet.
+# 1e-11. Only the busy buffers have enough for every pair to meet.
 def roomy_buffers(rng: RandomState) -> Cases:
     yield _buffer(rng.randint(4, 50), 3, 3, 25)
     yield _buffer(rng.randint(2, 5), 1, 1, 2)
@@ -27,3 +27,4 @@ def full_buffers(rng: RandomState) -> Cases:
 
 def busy_buffers(rng: RandomState) -> Cases:
     yield _buffer(rng.randint(6, 50), 5, 2, 700)
+    yield _buffer(rng.randint(4, 50), 3, 3, 450)

@@ -125,6 +125,11 @@ DQN_TARGETS = [
 ]
 _CHOOSER, _JUDGE = "best = q_net", "future = target_net"
 DOUBLE_DQN_TARGETS = [
+    Mistake(
+        "left-frozen",
+        "You freeze `q_net` and leave it so. It is the network that the next step has to train.",
+        edits={"q_net(batch": "q_net.requires_grad_(False)(batch"},
+    ),
     *_TARGETS,
     Mistake(
         "DQ1",

@@ -2,7 +2,7 @@
 
 from autograder.authoring import Mistake
 from autograder.cases import Trial
-from bellmark.harnesses.buffers import DRAWN
+from bellmark.harnesses.buffers import DRAWN, FIELDS
 
 _OVERWRITE = "self.memory[self.n_added % self.capacity] = transition"
 _INDICES = "rng.integers(len(self.memory), size=batch_size)"
@@ -22,7 +22,8 @@ def _is_full_of_the_wrong_ones(trials: list[Trial]) -> bool:
         drawn, n_added = trial.observation.get(DRAWN), trial.case.arguments["n_added"]
         capacity = trial.case.arguments["capacity"]
         newest = list(range(1, n_added + 1))[-capacity:]
-        if isinstance(drawn, list) and len(drawn) == capacity and drawn != newest:
+        is_intact = trial.observation.get(FIELDS) == "intact"
+        if is_intact and isinstance(drawn, list) and len(drawn) == capacity and drawn != newest:
             return True
     return False
 
@@ -90,6 +91,11 @@ REPLAY_BUFFER = [
         "Your batches are runs of neighbours. Those are alike, which is what replay should avoid.",
         above="import numpy as np",
         edits={_INDICES: "(rng.integers(len(self)) + np.arange(batch_size)) % len(self)"},
+    ),
+    Mistake(
+        "RB9-repeated",
+        "Each batch is one transition, repeated. Every place in it needs a draw of its own.",
+        edits={_INDICES: "[rng.integers(len(self))] * batch_size"},
     ),
     Mistake(
         "RB10",

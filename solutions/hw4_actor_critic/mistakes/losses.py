@@ -48,8 +48,8 @@ CHOSEN_TERM_ONLY = Mistake(
     edits={_LOG_SOFTMAX: "(logits - logits.logsumexp(dim=1, keepdim=True).detach())"},
 )
 _OVERFLOW = (
-    "exp of a large logit overflows. A softmax is unchanged by subtracting a number from a whole "
-    "row, and torch's own functions use that."
+    "exp of a logit far from 0 overflows or underflows. A softmax is unchanged by subtracting each "
+    "row's own maximum from it, and torch's own functions use that."
 )
 _OF_ANY_SOFTMAX = [
     AS_LOG_PROBS,

@@ -15,6 +15,8 @@ from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 
 COPIES = 625
 """Enough to clear most right answers. Four times as many show a probability that is off by 0.1."""
+ONE_AMONG_MANY = [0.5, *[0.05] * 10]
+"""Here an argmax with the wrong noise is far from a draw."""
 
 
 def _case(
@@ -65,7 +67,7 @@ def _unsure_logits(rng: RandomState, chances: list[float]) -> Array:
 
 def unsure_next_actions(rng: RandomState, scale: int = 1) -> Drawn:
     """One action is worth far more, so the mean target measures the chance of that one."""
-    for chances, good in (([0.12, 0.7, 0.18], 1), ([0.04, 0.55, 0.04, 0.37], 3)):
+    for chances, good in ((ONE_AMONG_MANY, 0), ([0.04, 0.55, 0.04, 0.37], 3)):
         logits = _unsure_logits(rng, chances)
         Q = rng.uniform(12, 12.2, (3, len(chances))) - 8 * (np.arange(len(chances)) != good)
         # The first row leads to a state with another policy, where the draw cannot matter.
@@ -76,9 +78,9 @@ def unsure_next_actions(rng: RandomState, scale: int = 1) -> Drawn:
 
 def draws_that_cannot_matter(rng: RandomState) -> Drawn:
     """Either action of a fair coin gives one gradient if Q = (c, −c); if Q = 0, any policy does."""
-    for size in (3, rng.randint(6, 9)):
+    for size in (3, rng.randint(20, 24)):
         logits = np.repeat(signed(rng, (size, 1), 0.5, 2), 2, axis=1)
-        Q = (np.arange(size) + rng.uniform(1, 1.5, size))[:, None] * np.array([1, -1])
+        Q = (np.arange(size) % 7 + rng.uniform(1, 1.5, size))[:, None] * np.array([1, -1])
         Q[::2] *= -1
         logits[-1, 0], Q[-1] = logits[-1, 0] + 1.5, 0
         yield _case(rng, logits, Q, [1] * size, flags(size, 1))
@@ -86,7 +88,7 @@ def draws_that_cannot_matter(rng: RandomState) -> Drawn:
 
 def unsure_actions(rng: RandomState, scale: int = 1) -> Drawn:
     """V is not 0, or a score that lacks the softmax's other terms would be right on average."""
-    for chances, values in (([0.2, 0.8], [3, 0.2]), ([0.55, 0.05, 0.4], [3, 0.5, -1])):
+    for chances, values in (([0.2, 0.8], [3, 0.2]), (ONE_AMONG_MANY, [3, *[0.4] * 9, -1])):
         logits = _unsure_logits(rng, chances)
         Q = np.array([np.zeros(len(values)), values]) * rng.uniform(3, 5)
         yield _case(rng, np.array([np.roll(logits, 1), logits]), Q, [1, COPIES * scale])

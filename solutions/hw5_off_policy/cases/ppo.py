@@ -9,7 +9,7 @@ from numpy.random import RandomState
 from bellmark import Array
 from bellmark.harnesses.live import Live
 from bellmark.harnesses.specs import network, rollout, sgd, tensor
-from reference_impl.ppo import ppo_update
+from reference_impl.ppo import lambda_returns, ppo_update
 from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 
 BELOW, INSIDE, ABOVE = range(3)
@@ -17,7 +17,7 @@ BELOW, INSIDE, ABOVE = range(3)
 
 
 def _weighted(rng: RandomState, ratios: Array, advantages: Array) -> dict[str, Any]:
-    old = -rng.uniform(1.5, 4, len(ratios))
+    old = -rng.uniform(3.5, 6, len(ratios))
     return {
         "log_probs": tensor((old + np.log(ratios)).round(4), grad=True),
         "old_log_probs": tensor(old.round(4)),
@@ -29,6 +29,7 @@ def old_actions(rng: RandomState) -> Drawn:
     for size, scale in ((3, 1), (rng.randint(5, 12), 20), (1, 1)):
         ratios = np.exp(signed(rng, size, 0.4, 1.4))
         yield _weighted(rng, ratios, scale * np.resize([1, -1, 1], size) * rng.uniform(1, 2, size))
+    yield _weighted(rng, np.array([rng.uniform(12, 30), 1.0]), signed(rng, 2, 1, 2))
 
 
 def _clipped(rng: RandomState, rows: list[tuple[int, int]]) -> Drawn:
@@ -50,12 +51,13 @@ def good_actions_pushed_far(rng: RandomState) -> Drawn:
 
 
 def bad_actions_pushed_far(rng: RandomState) -> Drawn:
-    return _clipped(rng, [(BELOW, -1), (INSIDE, 1), (INSIDE, -1)])
+    yield from _clipped(rng, [(BELOW, -1), (INSIDE, 1), (INSIDE, -1)])
+    yield _weighted(rng, np.array([0.05, 1.0]), np.array([-1.5, 0.5])) | {"clip": 0.2}
 
 
 def actions_pushed_the_wrong_way(rng: RandomState) -> Drawn:
     yield from _clipped(rng, [(BELOW, 1), (ABOVE, -1), (INSIDE, -1), (ABOVE, 1)])
-    yield _weighted(rng, np.array([0.05, 4.2]), np.array([1.5, -0.5])) | {"clip": 0.2}
+    yield _weighted(rng, np.array([0.05, 24.0]), np.array([1.5, -0.5])) | {"clip": 0.2}
 
 
 def _policies(rng: RandomState, shape: tuple[int, int], offset: float) -> dict[str, Any]:
@@ -108,11 +110,14 @@ def truncations(rng: RandomState) -> Drawn:
 def unfinished(rng: RandomState) -> Drawn:
     for size in (3, 1):
         yield _steps(rng, flags(size), flags(size))
+    yield _steps(rng, flags(3), flags(3)) | {"lam": 1.0}
 
 
-def _update(rng: RandomState, n_epochs: int, endings: bool = False) -> dict[str, Any]:
+def _update(
+    rng: RandomState, n_epochs: int, endings: bool = False, scale: float = 1.0
+) -> dict[str, Any]:
     size, n_features, n_actions = rng.randint(7, 10), rng.randint(2, 5), rng.randint(3, 5)
-    terminated, truncated = (flags(size, 1), flags(size, 4)) if endings else (flags(size),) * 2
+    terminated, truncated = flags(size, 1, 5) & endings, flags(size, 3, 5) & endings
     path = rng.normal(size=(size + 1, n_features)).round(2)
     elsewhere = rng.normal(size=(size, n_features)).round(2)
     return {
@@ -123,7 +128,7 @@ def _update(rng: RandomState, n_epochs: int, endings: bool = False) -> dict[str,
         "rollout": rollout(
             states=path[:-1],
             actions=rng.permutation(np.arange(size) % n_actions),
-            rewards=signed(rng, size, 1, 3),
+            rewards=scale * signed(rng, size, 1, 3),
             next_states=np.where((terminated | truncated)[:, None], elsewhere, path[1:]),
             terminated=terminated,
             truncated=truncated,
@@ -135,21 +140,41 @@ def _update(rng: RandomState, n_epochs: int, endings: bool = False) -> dict[str,
     }
 
 
-def _clipping_matters(case: dict[str, Any]) -> bool:
-    """Say whether some ratios leave the band and some stay, with none ever close to an edge."""
+def _ratios_and_advantages(case: dict[str, Any]) -> tuple[Array, Array]:
+    """Return each step's ratio in each epoch of the reference, and each step's advantage."""
     live = Live(case)
+    critic, steps = live.args["critic"], live.args["rollout"]
+    with torch.no_grad():
+        ends, rates = (steps.terminated, steps.truncated), (case["gamma"], case["lam"])
+        returns = lambda_returns(steps.rewards, critic(steps.next_states), *ends, *rates)
+        advantages = (returns - critic(steps.states)).numpy()
     outputs = []
     live.args["actor"].register_forward_hook(lambda _net, _states, logits: outputs.append(logits))
     live.call(ppo_update)
     actions = case["rollout"]["actions"]
     taken = torch.stack(outputs).softmax(-1).numpy(force=True)[:, range(len(actions)), actions]
-    beyond = np.abs(taken / taken[0] - 1) - case["clip"]
-    return bool(np.abs(beyond).min() > 1e-3 and 0.4 < (beyond[-1] > 0).mean() < 0.9)
+    return taken[1:] / taken[0], advantages
+
+
+def _clipping_matters(case: dict[str, Any], far: bool) -> bool:
+    """Say whether some ratios leave the band, either way, and some stay. None is near an edge.
+
+    With `far`, the policy soon moves further than an early stop on the KL would allow.
+    """
+    ratios, advantages = _ratios_and_advantages(case)
+    beyond = np.abs(ratios - 1) - case["clip"]
+    wrong_way = (beyond > 0) & ((ratios - 1) * advantages < -0.05)
+    return bool(
+        np.abs(beyond).min() > 1e-3
+        and 0.4 < (beyond[-1] > 0).mean() < 0.9
+        and wrong_way.any()
+        and (not far or -np.log(ratios[1]).mean() > 0.05)
+    )
 
 
 def one_epoch(rng: RandomState) -> Drawn:
-    for _ in range(2):
-        yield _update(rng, 1)
+    for scale in (1, 20):
+        yield _update(rng, 1, scale=scale)
 
 
 def one_epoch_with_endings(rng: RandomState) -> Drawn:
@@ -161,7 +186,7 @@ def one_call_after_another(rng: RandomState) -> Drawn:
 
 
 def several_epochs(rng: RandomState) -> Drawn:
-    for n_epochs in (3, 4):
-        while not _clipping_matters(case := _update(rng, n_epochs)):
+    for n_epochs, far in ((4, False), (3, True)):
+        while not _clipping_matters(case := _update(rng, n_epochs, scale=1 + 2 * far), far):
             pass
         yield case

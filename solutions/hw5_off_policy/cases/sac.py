@@ -10,9 +10,9 @@ from bellmark.harnesses.specs import Spec, batch, network, tensor
 from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
 
 
-def _gaussian(rng: RandomState, u: Array) -> dict[str, Any]:
+def _gaussian(rng: RandomState, u: Array, widen: float = 0.0) -> dict[str, Any]:
     """Return a mean, a spread and noise whose sample is `u`."""
-    log_std = signed(rng, u.shape, 0.3, 1.0) - 0.1
+    log_std = signed(rng, u.shape, 0.3, 1.0) - 0.1 + widen
     noise = signed(rng, u.shape, 0.4, 1.6)
     return {
         "mean": tensor((u - np.exp(log_std) * noise).round(3), grad=True),
@@ -28,6 +28,11 @@ def _shapes(rng: RandomState) -> list[tuple[int, int]]:
 def gaussians(rng: RandomState) -> Drawn:
     for shape in _shapes(rng):
         yield _gaussian(rng, signed(rng, shape, 0, 5))
+
+
+def wide_gaussians(rng: RandomState) -> Drawn:
+    """log σ is above 2, where many SAC programs clamp it."""
+    yield _gaussian(rng, signed(rng, (2, 1), 0.5, 2), widen=3.3) | {"max_action": 1.0}
 
 
 def unit_actions(rng: RandomState) -> Drawn:

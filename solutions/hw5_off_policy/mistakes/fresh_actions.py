@@ -5,7 +5,10 @@ from solutions.hw5_off_policy.mistakes import hints
 
 _DRAW = "torch.multinomial(pi, 1)"
 _FUTURE = "torch.where(batch.terminated, 0.0, q_next)"
-_MODE = "You always take the policy's likeliest action. Draw one, with the policy's probabilities."
+_MODE = (
+    "All rows in one state get the same action. Is it an argmax, or does one random number serve "
+    "the whole batch? Each row needs a draw of its own from the policy."
+)
 _UNIFORM = (
     "Your actions do not follow the policy: they are spread too evenly. Are they drawn uniformly, "
     "or through a softmax that is applied twice?"
@@ -78,7 +81,7 @@ ACTOR = [
     Mistake("likeliest", _MODE, edits={_ACTIONS: "log_pi.argmax(1, keepdim=True)"}),
     Mistake(
         "greedy",
-        "You take the critic's best action. Draw one from the policy.",
+        _MODE,
         edits={_ACTIONS: "critic(batch.states).argmax(1, keepdim=True)"},
     ),
     Mistake("uniform", _UNIFORM, edits={"log_pi.detach().exp()": "torch.ones_like(log_pi)"}),

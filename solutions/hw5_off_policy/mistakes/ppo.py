@@ -354,6 +354,11 @@ UPDATE = [
         edits={"range(n_epochs)": "range(1)"},
     ),
     Mistake(
+        "PP4",
+        "You clip without taking the minimum, so a move the wrong way is never brought back.",
+        edits={_MINIMUM: "(clipped * advantages)"},
+    ),
+    Mistake(
         "unclipped",
         "Your actor's loss is not clipped.",
         edits={"advantages, clip)": "advantages, 1e9)"},

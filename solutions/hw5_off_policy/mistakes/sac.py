@@ -12,7 +12,14 @@ _CONSTANT_SAMPLE = (
     "it. That path is the point of reparameterising."
 )
 
+_CLAMPED = Mistake(
+    "clamped",
+    "You clamp log σ. A policy network may do that, but this function takes it as it comes.",
+    edits={f"u = {_U}": f"log_std = log_std.clamp(-20, 2)\n    u = {_U}"},
+)
+
 GAUSSIAN = [
+    _CLAMPED,
     Mistake("AC16-log", _SPREAD, edits={"log_std.exp()": "log_std"}),
     Mistake("AC16-variance", _SPREAD, edits={"log_std.exp()": "(2 * log_std).exp()"}),
     Mistake("AC16-root", _SPREAD, edits={"log_std.exp()": "(log_std / 2).exp()"}),
@@ -72,6 +79,7 @@ _SLOPE = "2 * (math.log(2) - u - nn.functional.softplus(-2 * u))"
 _CORRECTION = "log_p - (math.log(max_action) + log_slope).sum(dim=-1)"
 
 SQUASHED = [
+    _CLAMPED,
     Mistake(
         "OP10",
         "You return the density of u. Squashing packs samples closer, which raises it.",
