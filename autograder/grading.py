@@ -16,7 +16,7 @@ from autograder.sitting import Sitting, public_verdict, zero
 from bellmark.judging.public import Verdict
 from bellmark.reading.notebooks import Cell
 from bellmark.reading.program import KitCells, Program
-from bellmark.reading.written import written_answers
+from bellmark.reading.written import without_heading, written_answers
 
 
 class Exam:
@@ -51,14 +51,20 @@ class Exam:
             questions = sitting.mark_all(on_marked)
         for question in questions:
             question.message = _encodable(question.message)
+        written = written_answers(cells, self.homework.written, self.handed_out)
+        unanswered = [question for question in self.homework.written if not written[question.id]]
+        flags = sitting.flags() + [
+            f"The heading of {question.id} is gone, so its answer may be elsewhere."
+            for question in (without_heading(cells, unanswered) if unanswered else ())
+        ]
         return Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),
             max_score=self.homework.points,
             questions=questions,
-            written=written_answers(cells, self.homework.written, self.handed_out),
+            written=written,
             notes=[_encodable(note) for note in sitting.notes()],
-            flags=[_encodable(flag) for flag in sitting.flags()],
+            flags=[_encodable(flag) for flag in flags],
         )
 
     def check_publicly(

@@ -2,7 +2,7 @@
 
 import marshal
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.questions import Question
 from autograder.sandbox import limits
@@ -19,6 +19,14 @@ class Undefined(Exception):
     """The submission has no function of that name."""
 
 
+class Setting(NamedTuple):
+    """How a submission is changed for one turn of an answer."""
+
+    helpers: frozenset[Question] = frozenset()
+    """Those that the reference stands in for."""
+    left_out: frozenset[Statement] = frozenset()
+
+
 class Runner:
     """Keeps a worker for as long as it suits the next question.
 
@@ -31,7 +39,7 @@ class Runner:
         self.program, self.slot = program, slot
         self.dropped: dict[Statement, str] = {}
         self.errors: dict[Statement, Any] = {}
-        self.helpers: frozenset[Question] | None = None
+        self._loaded: Setting | None = None
         self._fork: Fork | None = None
         self._saw_hidden = False
         self._disclosed: set[str] = set()
@@ -44,17 +52,17 @@ class Runner:
     def hidden(
         self,
         question: Question,
-        helpers: frozenset[Question] = frozenset(),
+        setting: Setting,
         seconds: float | None = None,
     ) -> Run:
-        """Return a way to run the answer on hidden cases, with the reference's `helpers`.
+        """Return a way to run the answer on hidden cases.
 
         A worker that has been given a question's reference never judges that question.
         """
         if question.id in self._disclosed:
             self.close()
-        if self.helpers != helpers:
-            self._prepare(helpers)
+        if self._loaded != setting:
+            self._prepare(setting)
         self._saw_hidden = True
         return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
 
@@ -62,13 +70,13 @@ class Runner:
         """Return a way to run the answer in a worker that holds nothing secret."""
         if self._saw_hidden or not self._fork:
             self.close()
-            self._prepare(frozenset())
+            self._prepare(Setting())
         return self._runner_for(question, limits.QUESTION_SECONDS)
 
     def close(self) -> None:
         if self._fork:
             self._spent += self._fork.used
-            fork, self._fork, self.helpers = self._fork, None, None
+            fork, self._fork, self._loaded = self._fork, None, None
             self._saw_hidden, self._disclosed = False, set()
             fork.close()
 
@@ -97,7 +105,7 @@ class Runner:
 
         return run
 
-    def _prepare(self, helpers: frozenset[Question]) -> None:
+    def _prepare(self, setting: Setting) -> None:
         """Load the program, leaving out one statement after another until it loads."""
         if self.program.doubtful:  # what such a statement changes might not bear changing twice
             self.close()
@@ -109,16 +117,20 @@ class Runner:
                 skipped = dict.fromkeys(self.program.doubtful, "was skipped to save time")
                 self.dropped = skipped | self.dropped
             self._fork = self._fork or self.slot.start()
-            self._disclosed |= {d.name for helper in helpers for d in helper.definition.closure}
-            if self._load(self._fork, helpers):
-                self.helpers = helpers
+            self._disclosed |= {d.name for q in setting.helpers for d in q.definition.closure}
+            if self._load(self._fork, setting):
+                self._loaded = setting
                 return
             self.close()
 
-    def _load(self, fork: Fork, helpers: frozenset[Question]) -> bool:
-        statements = [s for s in self.program.statements if s not in self.dropped]
+    def _load(self, fork: Fork, setting: Setting) -> bool:
+        left_out = setting.left_out.union(self.dropped)
+        statements = [s for s in self.program.statements if s not in left_out]
         steps = [Step(s.marshalled, s.binds, _could_misbehave(s)) for s in statements]
-        references = {helper.id: _reference_code(helper) for helper in helpers}
+        references = {
+            helper.id: (_reference_code(helper), self.program.parameters_of(helper.id))
+            for helper in setting.helpers
+        }
         sources = {s.code.co_filename: s.source for s in statements if not s.from_kit}
         running, seconds = None, limits.STATEMENT_SECONDS
         try:

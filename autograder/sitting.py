@@ -1,6 +1,6 @@
 """Mark a submission's answers, in an order that lets the reference stand in for wrong helpers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from autograder.cases import Paper
 from autograder.kinds.value import Answer
@@ -8,12 +8,13 @@ from autograder.marking import Marker
 from autograder.publishing import publish, publish_without_hints
 from autograder.questions import Question
 from autograder.results import QuestionResult, Status
-from autograder.runner import Runner, Undefined
+from autograder.runner import Runner, Setting, Undefined
 from autograder.sandbox import limits
 from autograder.sandbox.forks import Stopped
 from bellmark.judging.explain import explain_error
 from bellmark.judging.public import Verdict, judge_publicly
 from bellmark.reading.program import Program
+from bellmark.reading.statements import code_size
 
 MAX_NOTES = 10
 
@@ -37,6 +38,7 @@ class Sitting:
         self.papers, self.runner, self.program = papers, runner, runner.program
         self.questions = list(papers)
         self.results: dict[Question, QuestionResult] = {}
+        self._two_answers: list[str] = []
         self.calls = {question: self._called_by(question) for question in self.questions}
 
     def mark_all(self, on_marked: Callable[[QuestionResult], None]) -> list[QuestionResult]:
@@ -72,11 +74,15 @@ class Sitting:
             helper
             for helper in self.calls[question]
             if question.definition not in helper.definition.closure
-            and (
-                helper.id in question.helpers
-                or (self.results[helper].status != "blank" and self.program.attempted(helper.id))
-            )
+            and (helper.id in question.helpers or self._is_attempted(helper))
         )
+
+    def _is_attempted(self, question: Question) -> bool:
+        """A placeholder, such as `return np.zeros(n)`, is far shorter than any answer."""
+        if self.results[question].score or self.program.syntax_error_in(question.id):
+            return True
+        is_long = 4 * self.program.size_of(question.id) >= code_size(question.definition.node)
+        return is_long and self.results[question].status != "blank"
 
     def _stand_ins(self, question: Question) -> frozenset[Question]:
         """Return those of them that are not right by themselves."""
@@ -87,40 +93,58 @@ class Sitting:
         )
 
     def _settle(self, question: Question, stand_ins: frozenset[Question]) -> None:
-        """Mark the answer, and keep a better score that it gets with other helpers."""
+        """Mark the answer, and keep a better score that it gets in another setting."""
         before = self.runner.spent
-        best = self._mark(question, stand_ins)
-        # An answer may rely on its helper's very fault, so it gets a turn as it was written.
-        others = [frozenset[Question]()] if stand_ins else []
-        # A helper may be right in value, yet of a type that its caller chokes on.
-        if best.status == "error" and (replaceable := self._replaceable(question)) != stand_ins:
-            others.append(replaceable)
+        best = self._mark(question, Setting(stand_ins))
         seconds = min(
             limits.QUESTION_SECONDS, limits.SHORT_SECONDS + 3 * (self.runner.spent - before)
         )
-        for helpers in others:
-            if best.status != "correct":
-                result = self._mark(question, helpers, best.score, seconds)
-                best = result if result.score > best.score else best
+        for setting in self._second_turns(question, stand_ins, best):
+            result = self._mark(question, setting, best.score, seconds)
+            if result.score > best.score:
+                best = result
+                if setting.left_out and isinstance(question.kind, Answer):
+                    self._two_answers.append(question.id)
+            if best.status == "correct":
+                break
         self.results[question] = best
+
+    def _second_turns(
+        self, question: Question, stand_ins: frozenset[Question], first: QuestionResult
+    ) -> Iterator[Setting]:
+        if first.status == "correct":
+            return
+        if first.status == "error" and self.results and not first.mistake:
+            self.runner.close()  # an earlier answer may have spoilt a global
+            yield Setting(stand_ins)
+        # A scratch cell further down may have reused the name of a constant or a helper.
+        later = self.program.later_changes(question.id)
+        if later and first.status not in ("blank", "missing"):
+            yield Setting(stand_ins, later)
+        # An answer may rely on its helper's very fault, so it gets a turn as it was written.
+        if stand_ins:
+            yield Setting()
+        # A helper may be right in value, yet of a type that its caller chokes on.
+        if first.status == "error" and (replaceable := self._replaceable(question)) != stand_ins:
+            yield Setting(replaceable)
 
     def _mark(
         self,
         question: Question,
-        helpers: frozenset[Question],
+        setting: Setting,
         to_beat: float | None = None,
         seconds: float | None = None,
     ) -> QuestionResult:
         if message := _syntax_error(self.program, question):
             return zero(question, "error", message)
         try:
-            run = self.runner.hidden(question, helpers, seconds)
+            run = self.runner.hidden(question, setting, seconds)
             result = Marker(self.papers[question], run).mark(to_beat)
         except Undefined:
             result = zero(question, "missing", _undefined(question))
         except Stopped as stop:
             result = zero(question, stop.status, f"It {stop}.")
-        result.helpers = sorted(helper.id for helper in helpers)
+        result.helpers = sorted(helper.id for helper in setting.helpers)
         return result
 
     def _explain(self, question: Question, result: QuestionResult) -> None:
@@ -155,12 +179,24 @@ class Sitting:
             if not statement.from_kit:
                 where = f"Cell {statement.cell}, line {statement.node.lineno}"
                 notes.append(f"{where}: {explain_error(error).splitlines()[0]}")
-        return notes[:MAX_NOTES]
+        return [*self._redefined(), *notes][:MAX_NOTES]
+
+    def _redefined(self) -> list[str]:
+        lost = (result.id for result in self.results.values() if result.status != "correct")
+        return [
+            f"{name} is defined {len(cells)} times. The last, in cell {cells[-1]}, was graded."
+            for name in lost
+            if len(cells := self.program.cells_defining(name)) > 1
+        ]
 
     def flags(self) -> list[str]:
         """Say why a person should look, where points may have been lost unjustly."""
         lost = [result for result in self.results.values() if result.status != "correct"]
         flags = [f"{r.id}: {r.message}" for r in lost if r.status in ("timeout", "crashed")]
+        flags += self._redefined()
+        flags += [f"{id} is right only until a later cell changes it." for id in self._two_answers]
+        if any("CUDA" in result.message for result in lost):
+            flags.append("Points were lost, and it uses a GPU, which the grader lacks.")
         if lost and self.runner.dropped:
             flags.append("Points were lost, and a statement was stopped or skipped.")
         failed_import = any(statement.is_import for statement in self.runner.errors)

@@ -1,5 +1,6 @@
 """The process that holds a student's code. It gets inputs, and returns plain data."""
 
+import inspect
 import marshal
 import os
 import pickle
@@ -51,14 +52,14 @@ class Worker:
         self,
         steps: list[Step],
         protected: list[str],
-        helpers: dict[str, bytes],
+        helpers: dict[str, tuple[bytes, list[str]]],
         sources: dict[str, str],
     ) -> dict[str, Any]:
         """Run the statements afresh, and return the error of each that failed, by its position."""
         main = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(main)
         remember_sources(sources)
-        pinned = {name: _define(name, code) for name, code in helpers.items()}
+        pinned = {name: _stand_in(name, *helper) for name, helper in helpers.items()}
         probe.seed_everything(0)
         binds = [step.binds for step in steps]
         errors = run_statements(
@@ -108,10 +109,21 @@ def _opens(path: str) -> bool:
     return True
 
 
-def _define(name: str, code: bytes) -> Any:
+def _stand_in(name: str, code: bytes, own_parameters: list[str]) -> Any:
+    """Return the reference, callable as the student's own version is: a parameter may have been
+    renamed or added."""
     namespace: dict[str, Any] = {}
     exec(marshal.loads(code), namespace)
-    return namespace[name]
+    reference = namespace[name]
+    parameters = list(inspect.signature(reference).parameters)
+    if own_parameters == parameters or len(own_parameters) < len(parameters):
+        return reference
+
+    def adapted(*arguments: Any, **keywords: Any) -> Any:
+        given = dict(zip(own_parameters, arguments, strict=False)) | keywords
+        return reference(*(given[own] for own in own_parameters[: len(parameters)]))
+
+    return adapted
 
 
 def silence() -> None:

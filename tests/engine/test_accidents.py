@@ -133,12 +133,49 @@ def test_needed_import_survives_its_neighbours(grade, notebook, cell):
         ["%%writefile mine.py\ndef root(k): return k**0.5", "from mine import root"],
         ["np.save('p.npy', 0.5)", "P = np.load('p.npy')\ndef root(k): return k**P"],
         ["def root(k): return k**0.5", "root = root(4)\nmin = 3\nnp = None"],
+        ["progress = []", "def root(k):\n    progress.append(k)\n    return k**0.5"],
+        ["def root(k) -> float: return np.array(k, dtype=float) ** 0.5", "float = 3"],
+        ["def root(k): return max(map(abs, [k])) ** 0.5", "abs = 3", "del abs"],
+        ["def half(): return 0.5", "P = %time half()", "def root(k): return k**P"],
+        ["get_ipython().run_cell_magic('time', '', 'def root(k):\\n    return k**0.5')"],
+        ["import os; os.makedirs('a')", "def root(k): return open('a/b', 'w') and k**0.5"],
+        ["match 0.5:\n    case P: pass", "def root(k): return k**P"],
+        ["def log(): 1 / 0", "def log(): pass", "def root(k): return log() or k**0.5"],
+        [
+            "from dataclasses import dataclass\nfrom typing import ClassVar",
+            "@dataclass\nclass C:\n    p: ClassVar[float] = 0.5\n    k: float",
+            "def root(k): return C(k).k ** C.p",
+        ],
+        [
+            "def root(k): return k**P",
+            "with experiment():\n    P = 0.5\n    while True: glie_epsilon(1, 1)",
+        ],
+        ["def root(k): return k**0.5", "def root(k): return k\nprint("],
+        ["def root(k): return k**0.5", "raise SystemExit\ndef root(k): return k"],
+        ["P = 0.5\ndef root(k): return k**P", "%%timeit\nP = 2"],
     ],
 )
 def test_whatever_an_answer_depends_on_is_run(grade, notebook, later_cells):
     cells = notebook().body("glie_epsilon", "return min(1, epsilon0 / root(k))")
     cells += [Cell("code", source) for source in later_cells]
     assert grade(cells).full == cells.solved
+
+
+@pytest.mark.parametrize(
+    "scratch", ["P = 2", "def root(k, p): return k**p", "F = 0", "math.pow = None"]
+)
+def test_a_later_cell_that_reuses_a_name_costs_nothing(grade, notebook, scratch):
+    cells = notebook().body("glie_epsilon", "return min(1, epsilon0 / root(k))")
+    cells.scratch("import math, math as F\nP = 0.5\ndef root(k): return F.pow(k, P)", at=2)
+    assert grade(cells.scratch(scratch)).full == cells.solved
+
+
+def test_pencil_answers_that_share_a_variable_count_and_are_flagged(grade, notebook):
+    cells, name = notebook(), "lucky_sample_trap"
+    right = cells.homework.by_id[name].function()()
+    cells.body(name, "return ans").scratch(f"ans = {right!r}", at=2).scratch("ans = 77")
+    graded = grade(cells)
+    assert name in graded.full and name in graded.result.flags[0]
 
 
 def test_result_stored_under_the_functions_own_name(grade, notebook):
@@ -155,7 +192,15 @@ def test_stub_never_replaces_an_answer_but_a_later_answer_does(grade, notebook):
     cells = notebook()
     assert grade(cells + notebook(solved=[])).full == cells.solved
     cells.scratch("def glie_epsilon(k, epsilon0):\n    return epsilon0")
-    assert grade(cells).full == cells.solved - {"glie_epsilon"}
+    graded = grade(cells)
+    assert graded.full == cells.solved - {"glie_epsilon"}
+    assert f"in cell {len(cells)}, was graded" in graded.result.flags[0]
+
+
+@pytest.mark.parametrize("spoil", ["global min; min = 0", "np.count_nonzero = (1, 2)"])
+def test_a_global_that_one_answer_spoils_costs_no_other(grade, notebook, spoil):
+    cells = notebook().begin("greedy_policy", spoil)
+    assert grade(cells).full == cells.solved
 
 
 @pytest.mark.parametrize("kind", ["markdown", "raw"])

@@ -39,6 +39,14 @@ def test_helper_kept_under_another_name_is_replaced_too(grade, notebook):
     assert grade(cells).full == {"sarsa"}
 
 
+def test_wrong_helper_with_its_own_parameters_costs_nothing(grade, notebook):
+    cells = notebook(SARSA).edit(
+        "sarsa_update", lambda _: "def sarsa_update(Q, s, a, r, s2, a2, end, lr, g, log=0): 1 / 0"
+    )
+    cells.edit("sarsa", lambda source: source.replace("alpha, gamma)", "g=gamma, lr=alpha, log=1)"))
+    assert grade(cells).full == set(SARSA) - {"sarsa_update"}
+
+
 def test_wrong_caller_is_told_its_own_mistake(grade, notebook):
     graded = grade(notebook(SARSA).version("sarsa_update", "TD7").version("sarsa", "SA2"))
     assert (graded.of["sarsa_update"].mistake, graded.of["sarsa"].mistake) == ("TD7", "SA2")
@@ -62,7 +70,7 @@ WRAPPERS = {
 
 
 @pytest.mark.parametrize("name", WRAPPERS)
-@pytest.mark.parametrize("blank", ["raise NotImplementedError", "pass", "return 0"])
+@pytest.mark.parametrize("blank", ["raise NotImplementedError", "pass", "return np.zeros(4)"])
 def test_wrapper_around_a_blank_helper_earns_nothing(grade, notebook, name, blank):
     cells = notebook(solved=[]).body(name, WRAPPERS[name])
     for helper in ("epsilon_greedy_probs", "expected_sarsa_update", "q_learning"):

@@ -154,3 +154,28 @@ def test_written_answers_are_found_by_heading(notebook):
         "cliff_routes": "SARSA is *safer*.\n# My heading\n\nMore.",
         "maximisation_bias": "",
     }
+
+
+@pytest.mark.parametrize("heading", ["## {} (DONE)", "**{}**", "## 3. {}"])
+def test_an_edited_heading_still_leads_to_its_answer(heading):
+    question = EXAM.homework.written[0]
+    cells = [Cell("markdown", f"{heading.format(question.heading)}\nSafer.")]
+    assert written_answers(cells, [question], EXAM.handed_out) == {question.id: "Safer."}
+
+
+def test_a_deleted_heading_is_flagged(grade, notebook):
+    heading = EXAM.homework.written[0].heading
+    cells = [cell._replace(source=cell.source.replace(heading, "Mine")) for cell in notebook()]
+    assert ["cliff_routes is gone" in flag for flag in grade(cells).result.flags] == [True]
+
+
+def test_a_script_with_the_lesson_in_comments_holds_only_the_students_prose(notebook):
+    texts = [
+        source if kind == "code" else "\n".join(f"# {line}" for line in source.splitlines())
+        for kind, source in notebook()
+    ]
+    script = "\n\n# In[ ]:\n\n".join(texts).replace("*Write your answer here.*", "Safer.", 1)
+    assert written_answers([Cell("code", script)], EXAM.homework.written, EXAM.handed_out) == {
+        "cliff_routes": "Safer.",
+        "maximisation_bias": "",
+    }

@@ -52,6 +52,8 @@ def install(quiet: bool = True) -> None:
     vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=lambda: shell)
     if quiet:
         vars(builtins)["print"] = _quiet_print
+    if torch := sys.modules.get("torch"):  # the grader has no GPU
+        vars(torch)["set_default_device"] = _nothing
     tqdm.tqdm.monitor_interval = 0
     # Their widgets need a front end.
     for name in ("notebook", "autonotebook", "auto"):

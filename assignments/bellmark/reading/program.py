@@ -2,14 +2,14 @@
 
 import ast
 import builtins
-import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from bellmark.reading.cells import read_cell
 from bellmark.reading.notebooks import Cell
 from bellmark.reading.statements import FILES, Statement
-from bellmark.reading.syntax import Broken, parse_cell
+from bellmark.reading.syntax import Broken
 
 _DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "__main__", "builtins"}
 """Code that mentions one of these can reach any name."""
@@ -17,34 +17,12 @@ _SET_UP = {"sys", "add_module"}
 """Code that mentions one of these can change what later code means."""
 
 
-def read_statements(source: str, cell: int, from_kit: bool) -> tuple[list[Statement], list[Broken]]:
-    nodes, broken = parse_cell(source)
-    statements = []
-    for node in (part for whole in nodes for part in _one_import_each(whole)):
-        try:
-            statements.append(Statement(node, cell, source, from_kit))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            line, problem = getattr(error, "lineno", None), getattr(error, "msg", "too complex")
-            broken.append(Broken(line or node.lineno, problem, getattr(node, "name", None)))
-    return statements, broken
-
-
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
-    """A missing or needless module then takes no other name with it."""
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        return [node]
-    parts = [copy.copy(node) for _ in node.names]
-    for part, alias in zip(parts, node.names, strict=True):
-        part.names = [alias]
-    return list(parts)
-
-
 class KitCells:
     """The code of the notebook as handed out, read once for the whole class."""
 
     def __init__(self, sources: Iterable[str]) -> None:
         self.statements = {
-            source.strip(): read_statements(source, 0, from_kit=True)[0] for source in sources
+            source.strip(): read_cell(source, 0, from_kit=True).statements for source in sources
         }
         every = [statement for cell in self.statements.values() for statement in cell]
         self.imports = [statement for statement in every if statement.is_import]
@@ -61,6 +39,7 @@ class Program:
     """
 
     def __init__(self, cells: Sequence[Cell], answers: Sequence[str], kit: KitCells) -> None:
+        self._answers = set(answers)
         self.broken: list[tuple[int, Broken]] = []
         every = self._without_spent_stubs(self._read(cells, kit))
         own = {name for s in every if not s.from_kit for name in s.binds}
@@ -84,7 +63,7 @@ class Program:
         self._reach: dict[str, set[str]] = {}
         chosen, needed, self.doubtful = self._choose(answers)
         self.statements = [statement for statement in every if statement in chosen]
-        self.protected = sorted({*answers, *self._shadowed(needed, kit)})
+        self.protected = sorted({*answers, *self._shadowed(needed, kit, every)})
 
     def reach(self, name: str) -> set[str]:
         """Return every global that the name's value may use, directly or not."""
@@ -99,9 +78,34 @@ class Program:
             self._reach[name] = found
         return self._reach[name]
 
-    def attempted(self, name: str) -> bool:
-        binders = self.binders.get(name, ())
-        return self.syntax_error_in(name) is not None or any(s.is_attempt for s in binders)
+    def later_changes(self, answer: str) -> frozenset[Statement]:
+        """Return the statements below an answer that may change what it had used until then."""
+        used = self.reach(answer) - self._answers
+        bound: set[str] = set()
+        later: set[Statement] = set()
+        for statement in self.statements:
+            if answer in statement.binds and statement.is_function:
+                later.clear()
+            elif statement in self.doubtful or statement.binds & used & bound:
+                later.add(statement)
+            bound |= statement.binds
+        return frozenset(s for s in later if not s.from_kit and answer not in s.binds)
+
+    def size_of(self, answer: str) -> int:
+        """Return how much code an answer has, with the helpers that are no answers themselves."""
+        names = {answer} | self.reach(answer) - self._answers
+        return sum(s.size for s in self._binders_of(names) if not s.from_kit)
+
+    def parameters_of(self, name: str) -> list[str]:
+        """Return the positional parameters of the name's last definition."""
+        nodes = [s.node for s in self.binders.get(name, ()) if isinstance(s.node, ast.FunctionDef)]
+        return [p.arg for node in nodes[-1:] for p in [*node.args.posonlyargs, *node.args.args]]
+
+    def cells_defining(self, name: str) -> list[int]:
+        """Return the cell of each different definition of a function, in order."""
+        functions = [s for s in self.binders.get(name, ()) if s.is_function]
+        different = {ast.dump(s.node): s.cell for s in functions} if len(functions) > 1 else {}
+        return sorted(different.values())
 
     def syntax_error_in(self, name: str) -> tuple[int, Broken] | None:
         """Return the error in the name's definition, unless a sound one exists as well."""
@@ -112,33 +116,31 @@ class Program:
     def _read(self, cells: Sequence[Cell], kit: KitCells) -> list[Statement]:
         code: list[Statement] = []
         prose: list[Statement] = []
+        unreached: set[Statement] = set()
         for number, (kind, source) in enumerate(cells, start=1):
             if not source:
                 continue
             if source.strip() in kit.statements:
                 code += kit.statements[source.strip()]
             elif kind == "code":
-                statements, broken = read_statements(source, number, from_kit=False)
-                code += statements
-                self.broken += [(number, piece) for piece in broken]
+                cell = read_cell(source, number, from_kit=False)
+                code += cell.statements
+                unreached |= cell.unreached
+                self.broken += [(number, piece) for piece in cell.broken]
             elif len(source) < 50_000 and re.search(r"(?m)^(def|class|import|from) \w", source):
-                statements, broken = read_statements(source, number, from_kit=False)
-                prose += [] if broken else statements
-        # Code in a cell that was turned into text counts only for names that nothing else gives.
-        given = {name for statement in code if not statement.is_stub for name in statement.binds}
+                cell = read_cell(source, number, from_kit=False)
+                prose += [] if cell.broken else cell.statements
+        # What Jupyter would not have run counts only for names that nothing else gives.
+        if unreached:
+            sound = _given_by(s for s in code if not (s in unreached or s.from_kit))
+            code = [s for s in code if not (s in unreached and s.binds and s.binds <= sound)]
+        given = _given_by(code)
         rescued = [statement for statement in prose if statement.binds - given]
         return [*kit.imports, *rescued, *code]
 
-    @staticmethod
-    def _without_spent_stubs(statements: list[Statement]) -> list[Statement]:
-        defined = {
-            name
-            for statement in statements
-            if not statement.is_stub
-            for name in statement.binds
-            if not statement.from_kit
-        }
-        return [s for s in statements if not (s.is_stub and s.binds <= defined)]
+    def _without_spent_stubs(self, statements: list[Statement]) -> list[Statement]:
+        answered = self._answers & _given_by(s for s in statements if not s.from_kit)
+        return [s for s in statements if not (s.is_stub and s.binds <= answered)]
 
     def _is_module(self, name: str) -> bool:
         return any(statement.is_import for statement in self.binders.get(name, ()))
@@ -181,16 +183,22 @@ class Program:
             or (touched | needed) & _DYNAMIC
         )
 
-    def _shadowed(self, needed: set[str], kit: KitCells) -> set[str]:
+    def _shadowed(self, needed: set[str], kit: KitCells, every: list[Statement]) -> set[str]:
         """Find the likes of `sum = 0` or `np = 3` in a scratch cell."""
         functions = [statement for statement in self.statements if statement.is_function]
-        kit_names = {name for statement in kit.imports for name in statement.binds}
+        libraries = {name for s in kit.imports if "bellmark" not in s.module for name in s.binds}
+        deleted = {name for statement in every for name in statement.deletes}
         return {
             name
             for name in needed & self._variables
-            if name in kit_names
+            if name in libraries
+            or (hasattr(builtins, name) and name in deleted)
             or (
                 (hasattr(builtins, name) or any(s.is_inert for s in self.binders[name]))
                 and all(f.only_calls(name) for f in functions if name in f.reads)
             )
         }
+
+
+def _given_by(statements: Iterable[Statement]) -> set[str]:
+    return {name for statement in statements if not statement.is_stub for name in statement.binds}

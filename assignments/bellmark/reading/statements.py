@@ -13,6 +13,7 @@ from types import CodeType
 FILES = "<files>"
 """Stands for the scratch folder, which one statement may fill for another."""
 _FILE_NAMES = {"open", "load", "save", "savez", "loadtxt", "savetxt", "read_text", "write_text"}
+_FILE_NAMES |= {"mkdir", "makedirs", "savefig"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
@@ -47,11 +48,20 @@ class Statement:
     def names(self) -> frozenset[str]:
         """Every global and attribute that it mentions: a cheap superset of `reads`."""
         names = frozenset(name for code in self._codes for name in code.co_names)
+        names |= self._in_live_annotations
         return names | {FILES} if names & _FILE_NAMES else names
 
     @cached_property
     def reads(self) -> frozenset[str]:
-        return self._operands("LOAD_GLOBAL", "LOAD_NAME") | self.names & {FILES}
+        loaded = self._operands("LOAD_GLOBAL", "LOAD_NAME")
+        return loaded | self._in_live_annotations | self.names & {FILES}
+
+    @cached_property
+    def _in_live_annotations(self) -> frozenset[str]:
+        """A decorator, such as `dataclass`, may look up the names in annotations."""
+        if not getattr(self.node, "decorator_list", None):
+            return frozenset()
+        return frozenset(n.id for n in _within_annotations(self.node) if isinstance(n, ast.Name))
 
     @cached_property
     def declared_global(self) -> frozenset[str]:
@@ -71,7 +81,19 @@ class Statement:
                 names.add(node.asname or node.name.partition(".")[0])
             elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 names.add(node.id)
+            elif isinstance(node, ast.MatchAs | ast.MatchStar) and node.name:
+                names.add(node.name)
         return frozenset(names)
+
+    @property
+    def deletes(self) -> list[str]:
+        targets = self.node.targets if isinstance(self.node, ast.Delete) else []
+        return [target.id for target in targets if isinstance(target, ast.Name)]
+
+    @property
+    def module(self) -> str:
+        """For `from module import name`."""
+        return getattr(self.node, "module", None) or ""
 
     @cached_property
     def alters(self) -> frozenset[str]:
@@ -95,11 +117,12 @@ class Statement:
                 pending += ast.iter_child_nodes(node)
 
     def only_calls(self, name: str) -> bool:
-        """Whether every use of the name in this statement is a call of it."""
+        """Whether every use of the name in this statement is a call of it, or names a type."""
         nodes = list(ast.walk(self.node))
-        uses = sum(isinstance(node, ast.Name) and node.id == name for node in nodes)
-        calls = sum(isinstance(n, ast.Call) and getattr(n.func, "id", "") == name for n in nodes)
-        return uses == calls
+        allowed = set(_within_annotations(self.node))
+        allowed |= {n.func for n in nodes if isinstance(n, ast.Call)}
+        allowed |= {n.value for n in nodes if isinstance(n, ast.keyword) and n.arg == "dtype"}
+        return all(n in allowed for n in nodes if isinstance(n, ast.Name) and n.id == name)
 
     @property
     def is_check(self) -> bool:
@@ -119,14 +142,21 @@ class Statement:
         return isinstance(self.node, (*_DEFINITIONS, ast.ClassDef)) and _is_empty(self.node)
 
     @property
-    def is_attempt(self) -> bool:
-        """Whether it is more than a stub, or a function that hands back a constant or a name."""
-        if not isinstance(self.node, _DEFINITIONS):
-            return not self.is_stub
-        first = next((node for node in self.node.body if not _is_empty(node)), None)
-        if isinstance(first, ast.Return):
-            return not isinstance(first.value, ast.Constant | ast.Name | None)
-        return first is not None
+    def size(self) -> int:
+        return code_size(self.node)
+
+
+def code_size(node: ast.stmt) -> int:
+    """Count the expressions, without a function's signature, docstring or placeholder."""
+    body = node.body if isinstance(node, (*_DEFINITIONS, ast.ClassDef)) else [node]
+    parts = (part for statement in body if not _is_empty(statement) for part in ast.walk(statement))
+    return sum(isinstance(part, ast.expr) for part in parts)
+
+
+def _within_annotations(node: ast.AST) -> Iterator[ast.AST]:
+    for part in ast.walk(node):
+        if annotation := getattr(part, "annotation", None) or getattr(part, "returns", None):
+            yield from ast.walk(annotation)
 
 
 def _is_plain_function(node: ast.stmt) -> bool:

@@ -47,6 +47,8 @@ def _salvage(source: str) -> tuple[list[ast.stmt], list[Broken]]:
     # IPython drops leading blank lines, which would shift every line number.
     lines = source.splitlines(keepends=True)
     blank = next((i for i, line in enumerate(lines) if line.strip()), 0)
+    if re.fullmatch(r"\s*(pip3?|conda|cd|ls) .*\s*", source):  # alone, these need no %
+        return [], []
     if magic := re.match(r"(?:\s*#.*\n)*\s*%%(\w+)(.*)\n?", source):
         body, skipped = source[magic.end() :], "\n" * magic[0].count("\n")
         if magic[1] in _WRAPPING_MAGICS:
@@ -64,7 +66,7 @@ def _parse_ipython(source: str, offset: int) -> list[ast.stmt]:
     if re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$|^(>>>|In \[)|\A\s", source):
         from IPython.core.inputtransformer2 import TransformerManager  # slow, and seldom needed
 
-        source = re.sub(r"(?m)^(\s*)%time +", r"\1", source)
+        source = re.sub(r"(?m)(^\s*|= *)%time +", r"\1", source)
         try:
             source = TransformerManager().transform_cell(textwrap.dedent(source))
         except Exception as error:
