@@ -27,7 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.run(options)
     except (InputError, OSError) as error:
-        print(f"bellmark: {error}", file=sys.stderr)
+        name = getattr(error, "filename", None)
+        cause = f"{name}: {error.strerror}." if isinstance(error, OSError) and name else error
+        print(f"bellmark: {cause}", file=sys.stderr)
         return 2
     except GraderFault as fault:
         print(f"bellmark: the grader is at fault, not a student. {fault}", file=sys.stderr)

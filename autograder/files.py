@@ -1,10 +1,19 @@
-"""Write a file so that nobody ever sees half of it."""
+"""Read a text that staff wrote, and write a file so that nobody ever sees half of it."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
+
+from autograder.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.errors import InputError
+from autograder.files import read_text
 
 if TYPE_CHECKING:
     from autograder.questions import Homework
@@ -50,7 +51,7 @@ def find_homework(name: str) -> Path:
 
 def uses_torch(folder: Path) -> bool:
     """Tell without loading the homework, so that both processes can import torch at once."""
-    return "import torch" in (folder / "lesson.md").read_text(encoding="utf-8-sig")
+    return "import torch" in read_text(folder / "lesson.md")
 
 
 def load_homework(name: str | Path) -> "Homework":

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from autograder.errors import InputError
-from autograder.writing import replace_file
+from autograder.files import read_text, replace_file
 
 PUBLIC_SEED = "public"
 """Makes the public cases. It is no course's seed."""
@@ -17,11 +17,17 @@ def new_seed() -> str:
     return secrets.token_hex(16)
 
 
+def private_seed(text: str) -> str:
+    if text.strip() in ("", PUBLIC_SEED):
+        raise InputError("The seed must be a text that no student can guess.")
+    return text.strip()
+
+
 def kept_seed(path: Path) -> str:
     """Return the seed kept in a file. On first use, make one that only its owner can read."""
     if not path.exists():
         replace_file(path, f"{new_seed()}\n".encode(), mode=0o600)
-    seed = path.read_text(encoding="utf-8-sig").strip()
+    seed = read_text(path).strip()
     if not seed:
         raise InputError(f"{path} is empty. Restore the course's seed, or delete the file.")
     return seed

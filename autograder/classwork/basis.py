@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from autograder.files import read_text
 from autograder.homeworks import package_folder, uses_torch
 
 _AFTER_GRADING = {"classwork", "commands", "course", "intake", "reports", "routes", "sheets"}
@@ -65,7 +66,7 @@ def _imported_by(files: list[Path]) -> list[Path]:
         named[entry.stem] = [entry] if entry.suffix == ".py" else sorted(entry.rglob("*.py"))
     found, waiting = [], list(files)
     while waiting:
-        for statement in _IMPORT.findall(waiting.pop().read_text(encoding="utf-8-sig")):
+        for statement in _IMPORT.findall(read_text(waiting.pop())):
             for word in re.findall(r"\w+", statement):
                 waiting += (reached := named.pop(word, []))
                 found += reached

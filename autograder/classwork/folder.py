@@ -1,6 +1,8 @@
 """The output folder: private, locked while in use, and never left with half a file."""
 
 import contextlib
+import os
+import re
 import shutil
 import stat
 from collections.abc import Iterator
@@ -12,7 +14,7 @@ import msgspec
 
 from autograder.classwork.records import FORMAT
 from autograder.errors import InputError
-from autograder.writing import replacing
+from autograder.files import read_text, replacing
 
 T = TypeVar("T")
 STORE = ".bellmark"
@@ -63,6 +65,19 @@ class OutputFolder:
                 return
         with self.replacing(name) as stream:
             stream.write(data)
+
+    def marks_sheets(self) -> list[Path]:
+        """Return marks.csv, and the marks_2.csv and so on that later arrivals were given."""
+        names = filter(re.compile(r"marks(_\d+)?\.csv").fullmatch, os.listdir(self.path))
+        return [self.path / name for name in sorted(names)]
+
+    def keep_seed(self, seed: str) -> None:
+        """A later run need not repeat it. The one that it replaces is not lost."""
+        path = self.path / "seed"
+        if path.exists() and (old := read_text(path).strip()) != seed:
+            with (self.store / "earlier-seeds").open("a", encoding="utf-8") as earlier:
+                print(old, file=earlier)
+        self.write("seed", f"{seed}\n")
 
     def keep(self, name: str, value: object) -> None:
         with self.replacing(self.store / f"{name}.json") as stream:

@@ -12,7 +12,7 @@ _REWRITTEN = (
     "changes.csv",
     "upload.csv",
     "upload.xls",
-    "new_rows_for_marks.csv",
+    "index.html",
 )
 
 
@@ -37,6 +37,7 @@ class Request:
     assignment: str | None = None
     plain: bool = False
     regrade: bool = False
+    forget: bool = False
     notice: str = ""
     """A line for the top of every page."""
 
@@ -47,9 +48,11 @@ class Request:
 
     @property
     def in_the_way(self) -> list[Path]:
-        """The given files that a run would replace with its own."""
+        """The user's own files that a run would replace."""
         written = [self.out.resolve() / name for name in _REWRITTEN]
         given = [*self.staff_files, *(path.resolve() for path in self.paths)]
+        if not (self.out / "seed").exists():  # nothing was ever graded into it
+            given += filter(Path.exists, written)
         return [path for path in given if any(map(path.is_relative_to, written))]
 
     @property

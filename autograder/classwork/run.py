@@ -4,20 +4,23 @@ import contextlib
 import errno
 import importlib.util
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from autograder.classwork import changes
+from autograder.classwork import changes, remembered
 from autograder.classwork.engine import Engine
 from autograder.classwork.folder import STORE, OutputFolder
 from autograder.classwork.records import Ledger, Record
 from autograder.classwork.request import Request
 from autograder.classwork.standing import Standing, absent, lateness_of, settle
 from autograder.course.file import Course, load_course
+from autograder.course.lateness import LatePolicy
 from autograder.errors import InputError
 from autograder.intake.choosing import Choice, choose
 from autograder.intake.downloads import Intake
@@ -26,9 +29,9 @@ from autograder.intake.submissions import Student, Submission
 from autograder.names import person_key
 from autograder.reports.publisher import Publisher
 from autograder.results import Result
-from autograder.seeds import PUBLIC_SEED, kept_seed
+from autograder.seeds import kept_seed, private_seed
 from autograder.sheets.gradebooks import read_gradebook
-from autograder.sheets.marks import Mark, by_owner, read_marks
+from autograder.sheets.marks import DAYS_LATE, Mark, by_owner, read_marks
 from autograder.sheets.rosters import people_in, read_roster
 
 if TYPE_CHECKING:
@@ -44,6 +47,8 @@ def grade_class(request: Request) -> int:
             raise InputError(f"{path} is an output folder. Keep the submissions apart from it.")
     if clashes := request.in_the_way:
         raise InputError(f"{clashes[0]} would be overwritten. Move it out of the output folder.")
+    if (request.column or request.allow_pending) and not request.gradebook:
+        raise InputError("--column and --allow-pending need --gradebook, the file to fill in.")
     if request.nbgrader and not importlib.util.find_spec("nbgrader"):
         raise InputError("--nbgrader needs nbgrader. Install this project with its nbgrader extra.")
     try:
@@ -61,14 +66,15 @@ class _Run:
     """Reads and checks everything that people wrote before it grades anything."""
 
     def __init__(self, request: Request, stack: contextlib.ExitStack) -> None:
-        self.request, self.stack = request, stack
         name = request.homework.name
+        self.out = stack.enter_context(OutputFolder.opened(request.out, name))
+        request = remembered.completed(request, self.out)
+        self.request, self.stack = request, stack
         course = load_course(request.course)
         self.roster = read_roster(request.roster) if request.roster else []
         self.gradebook = (
             read_gradebook(request.gradebook, name, request.column) if request.gradebook else None
         )
-        self.out = stack.enter_context(OutputFolder.opened(request.out, name))
         self.seed = self._seed(course)
         self.engine = Engine(request.homework, self.seed, self.out, self._start_grader)
         self.outline = self.engine.outline
@@ -77,24 +83,22 @@ class _Run:
         self.intake = Intake(name, list(self.outline.points), request.assignment, request.plain)
         self.submissions = self.intake.read(request.paths, set(request.staff_files), stack)
         self._enrol()
-        own = [path for path in [self.out.path / "marks.csv"] if path.exists()]
+        self._require_one_student_for_each_extension()
+        sheets = [*self.out.marks_sheets(), *request.marks]
         ids = {id for submission in self.submissions for id in submission.ids}
-        self.marks, self.warnings = by_owner(read_marks([*own, *request.marks], self.policy), ids)
+        self.marks, self.warnings = by_owner(read_marks(sheets, self.policy), ids)
         self.choices = [(each, self._choose(each)) for each in self.submissions if each.uploads]
         self.publisher = Publisher(self.out, self.outline, self.policy, request.notice)
         self.standings: dict[Student, Standing] = {}
+        self.out.keep_seed(self.seed)
+        remembered.remember(request, self.out)
 
     def _seed(self, course: Course) -> str:
-        """A seed that is given is kept as well, so that a later run need not repeat it."""
         request = self.request
         if request.seed_file and not request.seed_file.is_file():
             raise InputError(f"{request.seed_file} is not a file.")
         seed = kept_seed(request.seed_file) if request.seed_file else request.seed or course.seed
-        if seed is not None and seed.strip() in ("", PUBLIC_SEED):
-            raise InputError("The seed must be a text that no student can guess.")
-        if seed:
-            self.out.write("seed", f"{seed}\n")
-        return kept_seed(self.out.path / "seed")
+        return kept_seed(self.out.path / "seed") if seed is None else private_seed(seed)
 
     def _start_grader(self) -> "Grader":
         from autograder.batch import Grader, default_jobs
@@ -113,18 +117,34 @@ class _Run:
             people = people_in(self.gradebook.table)
             self.submissions += enrol(self.submissions, people, "the gradebook", True)
 
+    def _require_one_student_for_each_extension(self) -> None:
+        namesakes = defaultdict(list)
+        for student in (student for each in self.submissions for student in each.students):
+            namesakes[person_key(student.name)].append(student.id)
+        for name in self.policy.extended:
+            if len(ids := namesakes[name]) > 1:
+                raise InputError(
+                    f"The extension for {name} fits {' and '.join(ids)}. Give it under an id."
+                )
+
     def _choose(self, submission: Submission) -> Choice:
-        late = partial(lateness_of, submission, policy=self.policy)
-        return choose(
-            submission.uploads,
-            list(self.outline.points),
-            accepted=lambda when: late(when).days <= self.policy.late.max_days,
-        )
+        marks = (self.marks.get(id, {}).get(DAYS_LATE) for id in submission.ids)
+        entered = [mark.points for mark in marks if mark and mark.points is not None]
+
+        def accepted(when: datetime | None) -> bool:
+            days = min([lateness_of(submission, when, self.policy).days, *entered])
+            return days <= self.policy.late.max_days
+
+        return choose(submission.uploads, list(self.outline.points), accepted)
 
     def _marks_of(self, submission: Submission, student: Student) -> dict[str, Mark]:
         """A group's marks are every member's, except where a member has their own."""
         shared, own = (self.marks.get(id, {}) for id in (submission.id, student.id))
-        return own | shared | {id: mark for id, mark in own.items() if mark.points is not None}
+        marks = shared | own
+        for id, mark in shared.items():
+            if marks[id].points is None and mark is not marks[id]:
+                marks[id] = mark._replace(comment=f"{mark.comment} {marks[id].comment}".strip())
+        return marks
 
     def finish(self) -> int:
         with tqdm(desc="Grading", total=len(self.choices), unit=" files", disable=None) as bar:
@@ -171,10 +191,12 @@ class _Run:
         if n_gone:
             yield f"Left out, but in the last run: {n_gone}. Give every download each time."
         names = {person_key(n) for s in standings for n in [s.submission.id, *s.student.names]}
-        if unknown := [name for name in self.policy.extensions if name not in names]:
+        if unknown := [name for name in self.policy.extended if name not in names]:
             yield f"These extensions match nobody here: {', '.join(unknown)}."
         if self.policy.due and (n := sum(bool(s.key) and s.when is None for s in standings)):
             yield f"Submissions with no known time, which count as on time: {n}."
+        if self.policy.late != LatePolicy() and not self.policy.due:
+            yield "The course has a late policy, but this homework has no due date."
 
     def _summary(self, standings: list[Standing], n_moved: int) -> Iterator[str]:
         layouts = f" from {' and '.join(sorted(self.intake.layouts))}" * bool(self.intake.layouts)

@@ -132,5 +132,4 @@ def _lateness(standing: Standing, marked_late: bool, policy: Policy) -> Lateness
 
 def lateness_of(submission: Submission, when: datetime | None, policy: Policy) -> Lateness:
     """A group has the latest deadline of any member."""
-    names = [submission.id, *(name for member in submission.students for name in member.names)]
-    return policy.lateness(when, names)
+    return policy.lateness(when, [[submission.id, *member.names] for member in submission.students])

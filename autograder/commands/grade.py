@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     seeds.add_argument("--seed", help="of the hidden cases (default: the course's, or OUT/seed)")
     file(seeds, "--seed-file", "a file that holds the seed, such as a staff build's")
     switch(parser, "--regrade", "run every submission again, even if nothing changed")
+    switch(parser, "--forget", "do not use the last run's --course, --roster and --marks")
     switch(parser, "--unconfined", "run student code with all of your own rights")
 
     intake = parser.add_argument_group("who submitted")

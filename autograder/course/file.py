@@ -11,6 +11,7 @@ from autograder.course.lateness import DAY, LatePolicy
 from autograder.course.policy import Hints, Policy
 from autograder.course.sections import Section
 from autograder.errors import InputError
+from autograder.files import read_text
 from autograder.names import person_key
 
 if sys.version_info >= (3, 11):
@@ -62,7 +63,8 @@ class Course:
             terms.hints,
             terms.late,
             terms.due,
-            self.defaults.extensions | terms.extensions,
+            terms.extensions,
+            self.defaults.extensions,
             self.zone,
         )
 
@@ -79,12 +81,7 @@ def _shared_out(total: float, weights: dict[str, float]) -> dict[str, float]:
 
 
 def load_course(path: Path | None) -> Course:
-    if path is None:
-        return Course()
-    try:
-        return parse_course(path.read_text(encoding="utf-8-sig"), str(path))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return parse_course(read_text(path), str(path)) if path else Course()
 
 
 def parse_course(text: str, source: str = "The course file") -> Course:

@@ -25,7 +25,14 @@ class Policy:
     late: LatePolicy
     due: datetime | None
     extensions: dict[str, datetime | timedelta]
+    course_extensions: dict[str, datetime | timedelta]
+    """For every homework. One that a student has for this homework replaces it."""
     zone: tzinfo | None
+
+    @property
+    def extended(self) -> list[str]:
+        """The ids and names that extensions were given under."""
+        return list(self.course_extensions | self.extensions)
 
     @property
     def max_score(self) -> float:
@@ -48,16 +55,19 @@ class Policy:
         return replace(result, questions=questions, flags=[], fault=fault)
 
     def lateness(
-        self, submitted: datetime | None, names: Iterable[str], granted: datetime | None = None
+        self,
+        submitted: datetime | None,
+        members: Iterable[Iterable[str]],
+        granted: datetime | None = None,
     ) -> Lateness:
-        """Judge against the latest deadline that any of the names has.
+        """Judge against the latest deadline that any of the members has.
 
         Args:
             submitted: A time without a zone is in the course's. An unknown time is on time.
-            names: Every id, login, email and name of the student, or of the whole group.
+            members: For the student, or each of a group, every id, login, email and name.
             granted: A deadline from the platform, which counts if it is the latest.
         """
-        own = [self.extensions[key] for key in map(person_key, names) if key in self.extensions]
+        own = [extension for names in members for extension in self._extensions_of(names)]
         deadlines = [when for when in (self.due, granted, *own) if isinstance(when, datetime)]
         if base := self.due or granted:
             deadlines += [base + extra for extra in own if isinstance(extra, timedelta)]
@@ -72,6 +82,11 @@ class Policy:
         # Within one zone Python subtracts wall clocks, so the day that clocks change is one day.
         overdue = submitted.astimezone(zone) - due.astimezone(zone) - grace
         return self.late.after(max(1, overdue / DAY), due)
+
+    def _extensions_of(self, names: Iterable[str]) -> list[datetime | timedelta]:
+        keys = set(map(person_key, names))
+        given = self.extensions if keys & self.extensions.keys() else self.course_extensions
+        return [given[key] for key in keys & given.keys()]
 
 
 def cut_to_level(question: QuestionResult, hints: Hints) -> QuestionResult:

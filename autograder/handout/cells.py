@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from autograder.errors import InputError
+from autograder.files import read_text
 from autograder.handout.framing import last_cells, set_up_cell
 from autograder.questions import Homework, Question
 from autograder.sources import Definition
@@ -29,7 +30,7 @@ class Piece(NamedTuple):
 @cache
 def _lesson(homework: Homework) -> list[Cell]:
     # Grading needs these cells too, and importing a notebook library would slow its start.
-    parts = _FENCE.split((homework.folder / "lesson.md").read_text(encoding="utf-8-sig"))
+    parts = _FENCE.split(read_text(homework.folder / "lesson.md"))
     cells = []
     for index, part in enumerate(parts):
         kind, texts = ("code", [part]) if index % 2 else ("markdown", part.split("\n\n\n"))

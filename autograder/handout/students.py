@@ -6,6 +6,7 @@ from pathlib import Path
 
 import bellmark
 from autograder.course.policy import Policy
+from autograder.files import read_text
 from autograder.handout.cells import Piece, pieces
 from autograder.handout.framing import archive_name
 from autograder.handout.notebooks import notebook_of, notebook_text, public_cases_text
@@ -88,7 +89,7 @@ def library_files() -> dict[str, bytes]:
 def own_requirements(homework: Homework) -> bytes:
     """Return what an instructor's homework needs beyond the kit's libraries."""
     path = homework.folder / "requirements.txt"
-    return path.read_text(encoding="utf-8-sig").encode() + b"\n" if path.exists() else b""
+    return read_text(path).encode() + b"\n" if path.exists() else b""
 
 
 def _public_cases(homework: Homework, policy: Policy | None) -> str:

@@ -13,6 +13,7 @@ from autograder.intake.files import File, file_at, files_in_download, files_in_f
 from autograder.intake.layouts import blackboard, brightspace, canvas, gradescope, moodle, nbgrader
 from autograder.intake.layouts.common import Sorted
 from autograder.intake.submissions import Ids, Stray, Student, Submission, Upload
+from autograder.names import person_key
 
 _HANDED_IN = (*CODE, ".zip", ".pdf", ".html", ".doc", ".docx", ".rar", ".7z", ".gz", ".tar")
 """In a plain folder, such a file is someone's work even if it cannot be graded."""
@@ -55,15 +56,7 @@ class Intake:
         if not self._found:
             example = "".join(f" {name}: {reason}" for name, reason in self.strays[:3])
             raise InputError(f"No submissions were found.{example}")
-        ids = Ids()
-        for submission in self._found.values():
-            wish, submission.id = submission.id, ids.claim(submission.id)
-            if submission.id.startswith(f"{wish} ("):
-                submission.flags.append(f"Another submission is also named {wish}.")
-            for student in submission.students:
-                student.id = (
-                    ids.claim(student.id) if len(submission.students) > 1 else submission.id
-                )
+        _give_ids(self._found.values())
         return list(self._found.values())
 
     def _is_one_students(self, files: list[File]) -> bool:
@@ -111,6 +104,8 @@ class Intake:
             )
         for submission in submissions:
             uploads = [each._replace(order=each.order or number) for each in submission.uploads]
+            path = submission.uploads[0].file.path
+            submission.origin = folder or (path.absolute().parent.name if path else "")
             known = self._found.setdefault(submission.owner, submission)
             known.uploads = uploads if known is submission else known.uploads + uploads
 
@@ -133,7 +128,8 @@ class Intake:
             rivals = self._rivals(own) if position < 0 or file.suffix == ".zip" else []
             if not rivals:
                 student = Student(id, keys=[("any", id)])
-                yield Submission(owner, id, [student], [Upload(each) for each in own])
+                flags = _copies(name, own)
+                yield Submission(owner, id, [student], [Upload(each) for each in own], flags)
             for rival in rivals:
                 # Nothing says that one person wrote them all, so none of them is dropped.
                 wish = " - ".join([id, *rival.parts[1:-1], rival.stem])
@@ -150,6 +146,27 @@ class Intake:
         seen = {file: examine(file, self.questions) for file in found}
         answering = [file for file in found if seen[file].answers > 0]
         return answering if len({seen[file].content for file in answering}) > 1 else []
+
+
+def _copies(folder: str, files: list[File]) -> list[str]:
+    """Equal notebooks under unrelated names may be those of two people, one of whom copied."""
+    stems = sorted((file.stem for file in files if file.suffix == ".ipynb"), key=len)
+    others = [stem for stem in stems if stems[0] not in stem]
+    return [f"{folder} holds {stems[0]} and {stem}. Is it one student's?" for stem in others[:1]]
+
+
+def _give_ids(submissions: Collection[Submission]) -> None:
+    """Marks are entered by id, so an id must not depend on the order of the paths."""
+    ids, origins = Ids(), defaultdict(set)
+    for submission in submissions:
+        origins[person_key(submission.id)].add(submission.origin)
+    for submission in submissions:
+        wish, elsewhere_too = submission.id, len(origins[person_key(submission.id)]) > 1
+        submission.id = ids.claim(f"{wish} ({submission.origin})" if elsewhere_too else wish)
+        if submission.id.startswith(f"{wish} ("):
+            submission.flags.append(f"Another submission is also named {wish}.")
+        for student in submission.students:
+            student.id = ids.claim(student.id) if len(submission.students) > 1 else submission.id
 
 
 def _is_download(file: File, keep_open: contextlib.ExitStack, intake: Intake) -> bool:

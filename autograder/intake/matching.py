@@ -91,11 +91,12 @@ _ADVICE = 'Say whose it is in a roster\'s "submission" column.'
 class _Index:
     def __init__(self, people: Sequence[Person]) -> None:
         self.kinds = {kind for person in people for kind, _ in person.keys}
-        self.groups: dict[str, list[Person]] = defaultdict(list)
+        self.groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
+        """By their letters and then by their numbers, which Canvas runs together."""
         self.by: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
         for person in people:
             if person.group:
-                self.groups[_letters(person.group)].append(person)
+                self.groups[_letters(person.group)][_numbered(person.group)].append(person)
             for kind, value in person.keys:
                 for form in (kind, person_key(value)), (f"loose {kind}", _loose(value)):
                     self.by[form][person.line] = person
@@ -112,8 +113,12 @@ class _Index:
         rank, found = self.find(student)
         if found and rank < _BY_NAME and submission.owner[0] not in _PLATFORM_KINDS:
             return []  # student 12 is not group 12
-        names = filter(None, map(_letters, (student.name, student.id)))
-        return next((self.groups[name] for name in names if name in self.groups), [])
+        for name in filter(_letters, (student.name, student.id)):
+            if len(alike := self.groups.get(_letters(name), {})) == 1:
+                return next(iter(alike.values()))
+            if _numbered(name) in alike and submission.owner[0] != "canvas":
+                return alike[_numbered(name)]
+        return []
 
     def find(self, student: Student) -> tuple[int, list[Person]]:
         """Return the people who fit, and the rank of the evidence: the lower, the surer."""
@@ -164,6 +169,11 @@ def _words(name: str) -> list[str]:
 
 def _letters(name: str) -> str:
     return "".join(_words(name))
+
+
+def _numbered(name: str) -> str:
+    """Team 1-1 is not team 11."""
+    return " ".join(re.findall(r"\d+", name))
 
 
 def _spellings(name: str) -> list[str]:

@@ -55,6 +55,8 @@ class Submission:
     """The folder in which the platform takes feedback back."""
     when: datetime | None = None
     """The time that a roster or a worksheet gives."""
+    origin: str = ""
+    """The name of the folder or the download that it was first found in."""
 
     @property
     def ids(self) -> list[str]:

@@ -8,15 +8,15 @@ from urllib.parse import quote
 import msgspec
 
 from autograder.errors import InputError
+from autograder.files import replace_file
 from autograder.quizzes.bank import Entry, draw_papers
 from autograder.quizzes.canvas import canvas_package
 from autograder.quizzes.moodle import moodle_xml
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
 from autograder.quizzes.sheets import blank_sheet, id_key
-from autograder.seeds import kept_seed
+from autograder.seeds import kept_seed, private_seed
 from autograder.sheets.tables import csv_text
-from autograder.writing import replace_file
 
 
 def draw_quiz(
@@ -29,7 +29,7 @@ def draw_quiz(
 ) -> Quiz:
     """Return the quiz in `out`, with a paper added for each id in `names` that has none.
 
-    A paper that is there may have been handed out, so it never changes.
+    A paper that is there may have been handed out, so its problems never change.
     """
     asked = quiz = Quiz(title, [entry.problem.id for entry in entries], personal, [])
     if (out / KEY_FILE).exists():
@@ -42,11 +42,14 @@ def draw_quiz(
     (out / KEY_FILE).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     seed_file = (out / KEY_FILE).with_name("seed")
     if seed and not seed_file.exists():
-        seed_file.write_text(seed + "\n", encoding="utf-8")
+        replace_file(seed_file, f"{private_seed(seed)}\n".encode(), mode=0o600)
     kept = kept_seed(seed_file)
     if seed and seed.strip() != kept:
         raise InputError(f"{seed_file} holds another seed. Leave --seed out, or change the folder.")
-    drawn = {id_key(paper.id) for paper in quiz.papers}
+    drawn = {id_key(paper.id): paper for paper in quiz.papers}
+    for key, name in names.items():
+        if name and id_key(key) in drawn:
+            drawn[id_key(key)].name = name
     missing = {key: name for key, name in names.items() if id_key(key) not in drawn}
     quiz.papers += draw_papers(entries, kept, missing, quiz.papers)
     return quiz

@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from autograder.errors import InputError
+from autograder.names import person_key
 from autograder.quizzes.papers import LETTERS, Quiz
 from autograder.quizzes.scoring import Response
 from autograder.sheets import rosters
@@ -52,6 +53,7 @@ def read_responses(path: Path, quiz: Quiz) -> list[Response]:
         raise InputError(f"{path} needs a column 'version', to say which paper each student had.")
 
     papers = {id_key(paper.id): paper for paper in quiz.papers}
+    known_names = {person_key(paper.name) for paper in quiz.papers if paper.name}
     responses: dict[str, Response] = {}
     for row in table.rows:
         student, name = _who(table, row)
@@ -61,6 +63,10 @@ def read_responses(path: Path, quiz: Quiz) -> list[Response]:
         if quiz.personal:
             if (paper := papers.get(id_key(student))) is None:
                 raise table.error(row, f"no paper was made for {student!r}.")
+            if _ANSWER.fullmatch(name.lower()) and name != paper.name:
+                raise table.error(row, f"{name!r} stands under the name. Is a cell missing?")
+            if person_key(name) != person_key(paper.name) and person_key(name) in known_names:
+                raise table.error(row, f"{student!r} is {paper.name}, not {name}.")
             student, name = paper.id, paper.name
         else:
             number = re.sub(r"[.,]0+$", "", row.at(version))

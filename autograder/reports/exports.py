@@ -102,6 +102,8 @@ def upload(
         account.append(
             f"  Totals are scaled from {policy.max_total:g} to its {gradebook.maximum:g}."
         )
+    if n_graded := gradebook.n_graded(totals):
+        account.append(f"  Grades that were there already, and are replaced: {n_graded}")
     reasons = {
         "unmatched": "Not matched to a line (the report says why)",
         "excused": "Left excused",

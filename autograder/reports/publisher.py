@@ -7,6 +7,7 @@ import shutil
 import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -120,24 +121,23 @@ class Publisher:
                 if kept := record(standing.key):
                     text, owner = kept.result.written.get(id, ""), standing.submission
                     if id not in marks.get(owner.id, {}) and self.policy.written[id]:
-                        names = ", ".join(filter(None, (member.name for member in owner.students)))
+                        who = ", ".join(filter(None, (member.name for member in owner.students)))
                         rows.append(
-                            (owner.id, id, "", "", names, self.policy.written[id], version_of(text))
+                            (owner.id, id, "", "", who, self.policy.written[id], version_of(text))
                         )
                     yield standing, text
 
         for id in self.outline.written:
             (self.out.path / "written").mkdir(exist_ok=True)
             self._stream(f"written/{id}.html", "written.html", question=id, answers=answers(id))
+        sheets = self.out.marks_sheets()
+        if sheets and not rows:
+            return []
+        names = chain(["marks.csv"], (f"marks_{number}.csv" for number in count(2)))
+        name = next(name for name in names if self.out.path / name not in sheets)
         # Without the byte-order mark, Excel garbles names.
-        sheet = csv_text([HEADER, *rows]).encode("utf-8-sig")
-        is_new = not (self.out.path / "marks.csv").exists()
-        if is_new or not rows:
-            (self.out.path / "new_rows_for_marks.csv").unlink(missing_ok=True)
-        if is_new or rows:
-            self.out.write("marks.csv" if is_new else "new_rows_for_marks.csv", sheet)
-        advice = f"Rows that marks.csv lacks: {len(rows)}. Copy them from new_rows_for_marks.csv."
-        return [advice] if rows and not is_new else []
+        self.out.write(name, csv_text([HEADER, *rows]).encode("utf-8-sig"))
+        return [f"New answers to mark: {len(rows)}. Their rows are in {name}."] if sheets else []
 
     def write_class(
         self,

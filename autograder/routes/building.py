@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.course.file import load_course
 from autograder.errors import InputError
+from autograder.files import read_text, replace_file
 from autograder.handout.students import student_files
 from autograder.routes import nbgrader_course, otter_files, pytest_files
 from autograder.routes.bundles import Bundle, write_files
@@ -34,8 +35,8 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
     seed = load_course(course_file).seed
     if route != "students":
         _refuse_student_folder(out)
-        seed = seed or _seed_of(out / nbgrader_course.STAFF_FOLDER if route == "nbgrader" else out)
-    course_text = course_file.read_text(encoding="utf-8-sig") if course_file else ""
+        seed = _seed_of(out / nbgrader_course.STAFF_FOLDER if route == "nbgrader" else out, seed)
+    course_text = read_text(course_file) if course_file else ""
     settings = Settings(folder, seed or new_seed(), course_text)
     bundle = ROUTES[route](settings)
     present = files_already_in(out / bundle.student_folder) if bundle.student_folder else {}
@@ -50,9 +51,11 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
         print(f"Kept {path}, which was edited. For a new one, move it away.", file=sys.stderr)
 
 
-def _seed_of(staff: Path) -> str:
+def _seed_of(staff: Path, of_the_course: str | None) -> str:
     staff.parent.mkdir(parents=True, exist_ok=True)
     staff.mkdir(mode=0o700, exist_ok=True)
+    if of_the_course:
+        replace_file(staff / "seed", f"{of_the_course}\n".encode(), mode=0o600)
     return kept_seed(staff / "seed")
 
 

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from autograder.files import replace_file
 from autograder.routes.settings import MANIFEST
-from autograder.writing import replace_file
 
 
 class Bundle(NamedTuple):

@@ -15,12 +15,12 @@ from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 
 from autograder.course.policy import Policy
 from autograder.errors import InputError
+from autograder.files import replace_file
 from autograder.questions import Homework
 from autograder.results import Result
 from autograder.routes.nbgrader_cells import mark_cells, mended_notebook, questions_by_cell
 from autograder.routes.nbgrader_course import STAFF_FOLDER
 from autograder.routes.settings import SETTINGS, Settings
-from autograder.writing import replace_file
 
 
 def write_gradebook(
@@ -83,7 +83,7 @@ def record_remarks(gradebook: Any, record: Any, result: Result, policy: Policy) 
         at, granted = (
             t and t.replace(tzinfo=timezone.utc) for t in (submission.timestamp, own_date)
         )
-        late = policy.lateness(at, filter(None, [student.id, student.email]), granted)
+        late = policy.lateness(at, [filter(None, [student.id, student.email])], granted)
         record.late_submission_penalty = late.penalty(record.code_score, record.max_code_score)
         gradebook.db.commit()
 

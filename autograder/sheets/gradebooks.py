@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _TITLES = {
         r"(?P<title>.+?) Points Grade\s*(?:<.*?MaxPoints:(?P<max>[\d.,]+).*>)?", re.IGNORECASE
     ),
 }
+_ANOTHER_HOMEWORK = re.compile(r"(hw|homework)[\W_]*\d", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -50,6 +51,11 @@ class Gradebook(NamedTuple):
 
     def excused(self) -> set[int]:
         return {row.line for row in self.table.rows if row.at(self.column.at).upper() == "EX"}
+
+    def n_graded(self, lines: Container[int]) -> int:
+        """Return how many of these lines hold a grade already."""
+        cells = (row.at(self.column.at) for row in self.table.rows if row.line in lines)
+        return sum(number(cell) is not None for cell in cells)
 
     def filled(self, totals: Mapping[int, float], out_of: float) -> bytes:
         """Return the file with these lines' totals, scaled to the column's own maximum."""
@@ -122,7 +128,7 @@ def _chosen(table: Table, columns: list[Column], homework: str, wanted: str | No
         pattern = re.compile(rf"(?<![^\W_]){name}(?![^\W_]|\.\d)", re.IGNORECASE)
         fits = [column for column in columns if pattern.search(column.title)]
         # A lone column under another name is taken only if no grade in it would be lost.
-        if not fits and len(columns) == 1:
+        if not fits and len(columns) == 1 and not _ANOTHER_HOMEWORK.search(columns[0].title):
             graded = [row for row in table.rows if number(row.at(columns[0].at)) is not None]
             is_blank = all("pointspossible" in title_key("".join(r.cells)) for r in graded)
             fits = columns if is_blank else []

@@ -38,14 +38,19 @@ def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Ma
     marks = []
     for path in paths:
         table = read_table(path, is_header, "the columns id, question and points")
-        columns = [table.column(name) for name in ("id", "question", "points", "version")]
+        columns = [table.column(title) for title in ("id", "question", "points", "version")]
+        name, out_of = table.column("name"), table.column("outof")
         comment = table.column("comment", "comments", "reason")
         for row in table.rows:
             id, question, points, version = map(row.at, columns)
             if not (points or row.at(comment) or (id and question)):
                 continue
             question = _question(table, row, question, maxima)
-            value = _points(table, row, points, maxima[question])
+            # An override's row is often a copy of a written one, with that one's out_of.
+            marked_out_of = number(row.at(out_of)) if question in policy.written else None
+            value = _points(table, row, points, maxima[question], marked_out_of)
+            if row.at(comment) and row.at(name) and len(row.cells) <= (out_of or 0):
+                raise table.error(row, "its comment runs on into the name. Put quotes around it.")
             if not id:
                 raise table.error(row, "it has no id.")
             if table.delimiter == "," and points.isdigit() and row.at(comment).isdigit():
@@ -64,13 +69,18 @@ def _question(table: Table, row: Row, text: str, known: Iterable[str]) -> str:
     return found[0]
 
 
-def _points(table: Table, row: Row, text: str, maximum: float) -> float | None:
+def _points(
+    table: Table, row: Row, text: str, maximum: float, out_of: float | None
+) -> float | None:
+    """A row keeps its share of the points if the course changes what the question is worth."""
     value = number(text)
     if text and value is None:
         raise table.error(row, f"{text!r} is not a number of points. Leave it empty if unmarked.")
-    if value is not None and value > maximum:
-        raise table.error(row, f"{text} is more than the maximum of {maximum:g}.")
-    return value
+    most = out_of or maximum
+    if value is not None and value > most:
+        advice = f" To mark it out of {maximum:g}, change its out_of." * (most != maximum)
+        raise table.error(row, f"{text} is more than the maximum of {most:g}.{advice}")
+    return value if value is None or most == maximum else round(value * maximum / most, 4)
 
 
 def by_owner(

@@ -20,6 +20,7 @@ _FIRST, _LAST = ("firstname", "givenname"), ("lastname", "surname", "familyname"
 _GROUPS = ("group", "groupname", "team", "gruppe", "groupe", "grupo")
 _TIMES = ("submitted", "submissiontime", "lastmodifiedsubmission")
 _KNOWN = {*_NAMES, *_LAST, *(title for titles in _IDS.values() for title in titles)}
+_FOOTERS = ("total", "totals", "average")
 _CANVAS_SETTINGS = ("pointspossible", "muted", "manualposting", "studenttest", "teststudent")
 
 
@@ -62,6 +63,8 @@ def people_in(table: Table) -> list[Person]:
             title_key(row.at(name)) in _CANVAS_SETTINGS or not row.at(table.column("id"))
         ):
             continue
+        if title_key(next(filter(str.strip, row.cells))) in _FOOTERS:
+            continue
         keys = [(kind, _id(table, row, at)) for kind, at in columns if row.at(at).lstrip("#")]
         if moodle and (found := re.search(r"\d+$", row.at(identifier))):
             keys.append(("moodle", found[0]))
@@ -72,7 +75,9 @@ def people_in(table: Table) -> list[Person]:
             if person.when is None and not moodle and re.search(r"\d\d", row.at(when)):
                 raise table.error(row, f"write the time {row.at(when)!r} as 2026-03-31 14:05.")
             # A line that was pasted twice is one person, but two bare equal names are two.
-            people.setdefault((full_name, *keys) if keys else (row.line,), person)
+            first_of = people.setdefault((full_name, *keys) if keys else (row.line,), person)
+            if first_of.when != person.when:
+                raise table.error(row, f"line {first_of.line} gives {person.id} another time.")
     if not people:
         raise InputError(f"{table.path} lists no students.")
     return list(people.values())

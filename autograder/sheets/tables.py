@@ -88,7 +88,7 @@ def _rows(path: Path, text: str, delimiter: str, first: int) -> list[Row]:
     rows, line = [], first
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if any(cell.strip() for cell in cells) and not cells[0].startswith("```"):
                 rows.append(Row(line, cells))
             line = first + reader.line_num
     except csv.Error as error:

@@ -108,3 +108,10 @@ def test_ids_that_a_spreadsheet_would_merge_are_refused(bellmark):
     Path("roster.csv").write_text("id,name\n007,A\n7,B\n")
     status, printed = bellmark(*MAKE, "--roster", "roster.csv")
     assert status == 2 and "lines 2 and 3" in printed
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("007,a,b", "Is a cell missing?"), ("007,Away,a,b", "not Away")]
+)
+def test_a_row_that_slipped_is_refused(papers, score, row, cause):
+    assert cause in score(f"id,name,q1,q2\n{row}\n")

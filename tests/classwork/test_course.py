@@ -35,7 +35,7 @@ def policy(text):
     ],
 )
 def test_lateness(when, name, days, penalty):
-    late = policy(TERMS).lateness(when, [name])
+    late = policy(TERMS).lateness(when, [[name]])
     assert (late.days, late.penalty(8, 10)) == (days, penalty)
 
 
@@ -80,9 +80,53 @@ def test_points_hints_and_a_later_extension_need_no_regrade(desk):
     assert desk.grade(download, course=course, marks=marks)["eve"]["total"] == "10"
     assert desk.table("changes.csv")[-1]["why"] == "The lateness changed."
 
-    eve = desk.grade(download, course=desk.write("c.toml", TERMS + "points = 7\nhints = 'score'"))[
-        "eve"
-    ]
+    course = desk.write("c.toml", TERMS + "points = 7\nhints = 'score'")
+    eve = desk.grade(download, "--forget", course=course)["eve"]
     assert (eve["score"], eve["max_score"], eve["max_total"]) == ("5.6", "5.6", "7")
     assert "Twice" not in desk.text("students/zoe/feedback.html")
     assert desk.starts == 1
+
+
+def late_download(desk, *logins):
+    name = "HW7_{}_attempt_2026-11-02-12-00-00_hw7.ipynb".format
+    return desk.zip({name(login): desk.EIGHT for login in logins})
+
+
+def test_leaving_out_the_course_file_or_the_marks_changes_no_total(desk, capsys):
+    download, course = late_download(desk, "eve"), desk.write("c.toml", TERMS)
+    marks = desk.write("m.csv", "id,question,points\neve,why,2\n")
+    assert desk.grade(download, course=course, marks=marks)["eve"]["total"] == "8"
+    assert desk.grade(download)["eve"]["total"] == "8"
+    course.unlink()
+    assert desk.run(download) == 2
+    assert "--forget" in capsys.readouterr().err
+    assert desk.grade(download, "--forget", marks=marks)["eve"]["total"] == "10"
+
+
+def test_a_mark_keeps_its_share_when_the_points_change(desk):
+    folder = desk.folder({"ada.ipynb": desk.EIGHT})
+    desk.grade(folder)
+    desk.write("out/marks.csv", desk.text("marks.csv").replace("ada,why,,", "ada,why,2,"))
+    course = desk.write("c.toml", "[homework.hw7]\npoints = 50")
+    assert desk.grade(folder, course=course)["ada"]["total"] == "50"
+
+
+def test_excused_lateness_brings_back_the_later_attempt(desk):
+    name = "HW7_eve_attempt_2026-{}-12-00-00_hw7.ipynb".format
+    download = desk.zip({name("10-30"): desk.THREE, name("11-20"): desk.EIGHT})
+    assert desk.scores(download, course=desk.write("c.toml", TERMS)) == {"eve": "3"}
+    marks = desk.write("m.csv", "id,question,points,comment\neve,days_late,0,Excused\n")
+    assert desk.scores(download, marks=marks) == {"eve": "8"}
+
+
+def test_a_homeworks_extension_replaces_the_courses_under_any_name():
+    terms = policy(TERMS.replace("Ada = 1", "gus = 9"))
+    assert terms.lateness(datetime(2026, 11, 4, 12), [["gus", "gus@example.edu"]]).days == 1
+    assert terms.lateness(datetime(2026, 11, 4, 12), [["gus"], ["gus@example.edu"]]).days == 0
+
+
+def test_an_extension_under_a_shared_name_is_refused(desk, capsys):
+    roster = desk.write("r.csv", "username,name\nal,Ada\nam,Ada\n")
+    course = desk.write("c.toml", TERMS)
+    assert desk.run(late_download(desk, "al", "am"), course=course, roster=roster) == 2
+    assert "fits al and am" in capsys.readouterr().err

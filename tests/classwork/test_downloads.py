@@ -314,3 +314,14 @@ def test_broken_unicode_stops_nothing(desk):
     raising = "def negate(x):\n    raise ValueError(chr(0xD800) + chr(0))\n"
     contents = {"caf\udce9.ipynb": desk.notebook(negate=None, why="\ud800", extra=raising)}
     assert desk.scores(desk.folder(contents)) == {"caf?": "5"}
+
+
+def test_an_id_does_not_depend_on_the_order_of_the_paths(desk):
+    mon = desk.folder({"alex.ipynb": desk.EIGHT}, "mon")
+    tue = desk.folder({"alex.ipynb": desk.FIVE}, "tue")
+    assert desk.scores(mon, tue) == desk.scores(tue, mon) == {"alex (mon)": "8", "alex (tue)": "5"}
+
+
+def test_equal_notebooks_under_two_names_are_reported(desk):
+    contents = {"mon/ada.ipynb": desk.EIGHT, "mon/bob.ipynb": desk.EIGHT, "eve.ipynb": desk.FIVE}
+    assert "ada and bob" in desk.grade(desk.folder(contents))["mon"]["note"]

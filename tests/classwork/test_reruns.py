@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+from autograder import files
 from autograder.classwork import folder as output
 from autograder.classwork.basis import basis_of
 from autograder.errors import GraderFault
@@ -83,12 +84,12 @@ def test_a_fault_is_no_zero_and_is_not_kept(desk, monkeypatch):
 def test_a_full_disk_loses_nothing(desk, monkeypatch, capsys, room):
     folder = desk.folder({f"s{n}.ipynb": desk.notebook(why=n) for n in range(3)})
     desk.write("out/marks.csv", "id,question,points\ns0,why,2\n")
-    writes = iter(range(room))
+    writes = iter([True] * room)
     with monkeypatch.context() as patch:
         patch.setattr(
-            output,
+            files,
             "open",
-            lambda path, mode: open("/dev/full" if next(writes, None) is None else path, mode),  # noqa: SIM115
+            lambda path, mode, opener: open(path if next(writes, 0) else "/dev/full", mode),  # noqa: SIM115
             raising=False,
         )
         assert desk.run(folder) == 2
@@ -155,3 +156,20 @@ def test_a_given_file_is_never_overwritten(desk, capsys):
     assert desk.run(desk.folder({"ada.ipynb": desk.FIVE}), roster=roster) == 2
     assert "would be overwritten" in capsys.readouterr().err
     assert roster.read_text() == "id\nada\n"
+
+
+def test_a_first_run_leaves_the_folders_own_files_alone(desk, capsys):
+    own = desk.write("out/upload.csv", "mine")
+    assert desk.run(desk.folder({"ada.ipynb": desk.FIVE})) == 2
+    assert "would be overwritten" in capsys.readouterr().err
+    assert own.read_text() == "mine"
+
+
+def test_no_seed_is_lost(desk, capsys):
+    folder = desk.folder({"ada.ipynb": desk.FIVE})
+    desk.grade(folder, seed="first")
+    assert desk.run(folder, seed="second", marks="nope.csv") == 2
+    assert "nope.csv: No such file" in capsys.readouterr().err
+    assert desk.text("seed") == "first\n"
+    desk.grade(folder, seed="second")
+    assert desk.text(".bellmark/earlier-seeds") == "first\n"

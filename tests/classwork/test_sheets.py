@@ -72,7 +72,7 @@ def test_marks_come_on_top_and_their_file_is_never_rewritten(desk):
     )
     assert [row["HW7 Points Grade"] for row in desk.table("upload.csv")] == ["6.5", ""]
     assert (desk.out / "marks.csv").read_bytes() == marks.encode()
-    assert [row["id"] for row in desk.table("new_rows_for_marks.csv")] == ["eve"]
+    assert [row["id"] for row in desk.table("marks_2.csv")] == ["eve"]
     assert "no one student has the id adda" in desk.text("index.html")
     assert "Say more" in desk.text("students/ada/feedback.html")
     results = json.loads(desk.text("students/ada/results.json"))
@@ -83,6 +83,37 @@ def test_marks_come_on_top_and_their_file_is_never_rewritten(desk):
     assert "is not the one that marks.csv, line 2" in rows["ada"]["note"]
     assert desk.table("upload.csv")[1]["HW7 Points Grade"] == "8"
 
+    desk.write("out/marks_2.csv", desk.text("marks_2.csv").replace("eve,why,,", "eve,why,1,"))
+    assert desk.grade(folder)["eve"]["total"] == "4"
+
+
+def test_a_members_comment_joins_the_groups_mark(desk):
+    roster = desk.write("r.csv", "id,group\nada,team 1-1\ngus,team 1-1\neve,team 11\n")
+    marks = desk.write("m.csv", "id,question,points,comment\nteam 1-1,why,2,All\nada,why,,Yours\n")
+    folder = desk.folder({"team 1-1.ipynb": desk.EIGHT, "team 11.ipynb": desk.THREE})
+    rows = desk.grade(folder, roster=roster, marks=marks)
+    assert {id: row["score"] for id, row in rows.items()} == {"ada": "8", "gus": "8", "eve": "3"}
+    assert rows["ada"]["total"] == "10" and "All Yours" in desk.text("students/ada/feedback.html")
+
+
+def test_an_unquoted_comma_in_a_comment_is_refused(desk, capsys):
+    folder = desk.folder({"ada.ipynb": desk.FIVE})
+    desk.grade(folder)
+    desk.write("out/marks.csv", desk.text("marks.csv") + "ada,negate,3,Right, but misspelt\n")
+    assert desk.run(folder) == 2
+    assert "Put quotes around it" in capsys.readouterr().err
+
+
+def test_a_total_row_and_a_code_fence_are_no_students(tmp_path):
+    (path := tmp_path / "roster.csv").write_text("```csv\nid,name\nada,Ada\nTotal,1\n```\n")
+    assert [person.id for person in read_roster(path)] == ["ada"]
+
+
+def test_another_homeworks_empty_column_is_not_filled(tmp_path):
+    (path := tmp_path / "book.csv").write_text("Student,ID,Section,HW1 (1)\nAda,1,A,\n")
+    with pytest.raises(InputError, match="--column"):
+        read_gradebook(path, "hw2_control")
+
 
 @pytest.mark.parametrize(
     ("content", "message"),
@@ -90,6 +121,7 @@ def test_marks_come_on_top_and_their_file_is_never_rewritten(desk):
         ("Name\nZoé\n".encode("cp1252"), "line 2: this is not UTF-8"),
         (b"PK\x03\x04", "is a workbook"),
         (b"id,submitted\nada,01/02/2026 14:05\n", "line 2: write the time"),
+        (b"id,submitted\nada,2026-01-02 14:05\nada,2026-01-05 14:05\n", "another time"),
         (b"a,b\n1,2\n", "no header row"),
         (b"SID\n1.23457E+11\n", "has rounded an id"),
     ],

@@ -8,10 +8,10 @@ from typing import Any
 
 from autograder.course.lateness import Lateness
 from autograder.course.policy import Policy
+from autograder.files import replace_file
 from autograder.results import QuestionResult, Result
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text, public_text
-from autograder.writing import replace_file
 from bellmark.judging.public import Verdict
 
 UNFINISHED = "Grading did not finish, so this is not your final score. Please tell the staff."
@@ -80,13 +80,16 @@ def lateness(metadata: dict[str, Any], policy: Policy) -> Lateness:
     if the course file has none.
     """
     users = metadata.get("users") or []
-    names = [str(user[key]) for user in users for key in ("email", "sid", "name") if user.get(key)]
-    names += [name.partition("@")[0] for name in names if "@" in name]
     common = _moment((metadata.get("assignment") or {}).get("due_date"))
     own = [_moment((user.get("assignment") or {}).get("due_date")) for user in users]
     dates = [date for date in own if date != common] + [common] * (policy.due is None)
     granted = max(filter(None, dates), default=None)
-    return policy.lateness(_moment(metadata.get("created_at")), names, granted)
+    return policy.lateness(_moment(metadata.get("created_at")), map(_names, users), granted)
+
+
+def _names(user: dict[str, Any]) -> list[str]:
+    names = [str(user[key]) for key in ("email", "sid", "name") if user.get(key)]
+    return names + [name.partition("@")[0] for name in names if "@" in name]
 
 
 def _moment(text: str | None) -> datetime | None:
