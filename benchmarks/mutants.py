@@ -2,8 +2,8 @@
 
     python -m benchmarks.mutants hw2
 
-A survivor keeps full marks. It is printed with whether any of three other seeds catches it, and
-needs a reason. A hint is wrong if the mutant does not behave as that mistake on a fresh seed too.
+Each is marked on four seeds. A survivor keeps full marks on any of them, and needs a reason in
+survivors.toml. A hint is wrong unless all four give it.
 """
 
 import argparse
@@ -12,8 +12,10 @@ import copy
 import signal
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 from autograder.cases import Paper
+from autograder.course.file import tomllib
 from autograder.homeworks import load_homework
 from autograder.in_process import mark_function
 from autograder.kinds.value import Answer
@@ -84,7 +86,7 @@ def mutants(question: Question) -> Iterator[tuple[str, object]]:
         for index, _ in enumerate(replacements(original)):
             tree, fresh = nodes()
             new = list(replacements(fresh[position]))[index]
-            label = f"{ast.unparse(original)[:70]}  ->  {ast.unparse(new)[:70]}"
+            label = f"{ast.unparse(original)[:70]} -> {ast.unparse(new)[:70]}"
             namespace: dict[str, object] = {}
             mutated = ast.unparse(
                 ast.fix_missing_locations(Replace(fresh[position], new).visit(tree))
@@ -103,31 +105,37 @@ def mark(paper: Paper, fn: object) -> QuestionResult:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("homework")
     parser.add_argument("-k", default="", help="only the questions with this in their name")
     options = parser.parse_args()
     signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    reasons = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text(encoding="utf-8"))
     counts: Counter[str] = Counter()
     for question in load_homework(options.homework).questions:
         if isinstance(question.kind, Answer) or options.k not in question.id:
             continue
-        first, *others = (Paper(question, f"mutants {number}") for number in range(4))
+        papers = [Paper(question, f"mutants {number}") for number in range(4)]
         for label, fn in mutants(question):
-            counts["mutants"] += 1
-            result = mark(first, fn)
-            if result.status == "correct":
-                caught = sum(mark(paper, fn).status != "correct" for paper in others)
-                counts["survivors"] += 1
-                print(f"survives ({caught} of 3 other seeds catch it): {question.id}: {label}")
-            elif result.mistake:
-                counts["named"] += 1
-                if (again := mark(others[0], fn)).message != result.message:
-                    counts["wrong hints"] += 1
-                    print(f"named {result.mistake}, then {again.mistake}: {question.id}: {label}")
+            results = [mark(papers[0], fn)]
+            if results[0].status != "timeout":
+                results += [mark(paper, fn) for paper in papers[1:]]
+            full = [result.status == "correct" for result in results]
+            is_named = any(result.mistake for result in results)
+            is_explained = all(full) and label in reasons.get(question.id, {})
+            faults = {
+                "unexplained": any(full) and not is_explained,
+                "wrong hints": is_named and len({result.message for result in results}) > 1,
+                "varying scores": len({result.score for result in results}) > 1,
+            }
+            counts.update(mutants=1, survivors=any(full), named=is_named, **faults)
+            if found := [fault for fault in faults if faults[fault]]:
+                seen = [(result.score, result.mistake) for result in results]
+                print(f"{', '.join(found)}: {question.id}: {label}: {seen}")
     print(options.homework, dict(counts))
+    return int(counts["unexplained"] + counts["wrong hints"] > 0)
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

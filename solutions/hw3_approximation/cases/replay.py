@@ -21,6 +21,8 @@ def roomy_buffers(rng: RandomState) -> Cases:
 def full_buffers(rng: RandomState) -> Cases:
     yield _buffer(1, rng.randint(2, 6), 1, 2)
     yield _buffer(3, rng.choice([4, 5]), 3, 25)
+    capacity = rng.choice([4, 6])
+    yield _buffer(capacity, capacity + rng.randint(2, capacity - 1), capacity, 40)
     for _ in range(3):  # evicting at random leaves the right seven once in 160 tries
         yield _buffer(7, rng.randint(16, 30), 7, 100)
 

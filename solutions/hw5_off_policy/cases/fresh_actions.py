@@ -53,6 +53,9 @@ def _sure(rng: RandomState, size: int, n_actions: int, terminated: Array) -> dic
 def sure_policies(rng: RandomState) -> Drawn:
     for size, n_actions in ((2, 3), (rng.randint(6, 9), rng.randint(4, 6)), (1, 2)):
         yield _sure(rng, size, n_actions, flags(size))
+    # With equal rows, a softmax down the batch makes every action as likely as another.
+    alike = _sure(rng, 12, 4, flags(12))
+    yield alike | {"actor": np.tile(alike["actor"][0], (13, 1))}
 
 
 def sure_policies_with_endings(rng: RandomState) -> Drawn:
