@@ -44,8 +44,8 @@ def _doubt(choices: list[Choice], steps: list[Any], rivals: dict[int, Choice]) -
     first, count = choices[0], len(choices)
     P, rows = _probabilities(choices), np.arange(count)
     chosen = np.array([choice.index for choice in choices])
-    if not P[rows, chosen].all():
-        return math.inf
+    if (least := P[rows, chosen].min()) in (0, 1):  # impossible, or nothing to bet on
+        return 0.0 if least else math.inf
 
     # An event is a set of options, or a single one, for each draw.
     sets, singles, subsets = [_likeliest(P)], [], [np.ones(count, bool)]

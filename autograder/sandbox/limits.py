@@ -10,7 +10,7 @@ DOUBTFUL_SECONDS = 2.0
 PATIENCE_SECONDS = 60.0
 SHORT_SECONDS = 2.0
 """Once a submission has used up `PATIENCE_SECONDS`, this is the limit on anything further.
-It is also the least that an answer gets for a second turn, with other helpers."""
+It is also the least that an answer gets for a second turn."""
 SUBMISSION_SECONDS = 180.0
 """After this, the remaining questions are left to a person."""
 

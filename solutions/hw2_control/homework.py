@@ -16,7 +16,7 @@ from autograder.authoring import (
     Written,
     pencil,
 )
-from bellmark.harnesses.recording import learn
+from bellmark.harnesses import stored
 from bellmark.judging.probe import Function
 from reference_impl import backups, control, policies
 from solutions.hw2_control import answers
@@ -245,7 +245,7 @@ LOOPS = [
             Criterion(TERMINAL, 1, steps.stored_endings),
             Criterion("A truncated step still bootstraps", 1, steps.stored_truncations),
         ],
-        kind=Value(learn, tolerance=2e-5),
+        kind=Value(stored.learn, tolerance=2e-5),
         mistakes=wrong_loops.STORED,
         variants=other_loops.STORED,
     ),

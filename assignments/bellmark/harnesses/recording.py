@@ -9,7 +9,6 @@ from gymnasium.spaces import Discrete
 from bellmark.judging.compare import as_numbers
 from bellmark.judging.plain import plain
 from bellmark.judging.probe import Arguments, Function, Observation
-from bellmark.types import Transition
 
 
 class _LoopStopped(BaseException):
@@ -69,15 +68,6 @@ def play(fn: Function, arguments: Arguments) -> Observation:
     except _LoopStopped as stop:
         value, stopped = None, str(stop)
     return {"actions": env.actions, "value": value, "stopped": stopped}
-
-
-def learn(fn: Function, arguments: Arguments) -> Observation:
-    """The harness for a function that learns its first argument, a table, from its second, which
-    is a list of transitions or of episodes. Part: "value", with zeros for terminal states."""
-    table, experience, *_ = arguments.values()
-    steps = [t for item in experience for t in ([item] if isinstance(item, Transition) else item)]
-    terminal = [step.s_next for step in steps if step.terminated]
-    return {"value": _without(terminal, len(table), fn(*arguments.values()))}
 
 
 def _without(terminal: list[int], n_states: int, returned: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Harnesses for loops that learn a table from stored episodes."""
+"""Harnesses for loops that learn a table from stored experience."""
 
 import numpy as np
 
@@ -11,10 +11,10 @@ MAX_TRACED_STEPS = 7
 
 
 def learn(fn: Function, arguments: Arguments) -> Observation:
-    """Run a function of `episodes` and a table, `V` or `Q`.
+    """Run a function of a table, `V` or `Q`, and of `episodes` or a list of `transitions`.
 
     Parts: "value", the table returned, with terminal states' entries set to 0 since nobody may
-    use them; "changed", which names the episodes if they were altered. A short case also gets
+    use them; "changed", which names the experience if it was altered. A short case also gets
     one part for each entry learned, in order, so that feedback points at the first wrong step.
     """
     name = "Q" if "Q" in arguments else "V"
@@ -42,13 +42,15 @@ def estimate(fn: Function, arguments: Arguments) -> Observation:
 def _run(
     fn: Function, arguments: Arguments, shape: tuple[int, ...]
 ) -> tuple[Array, list[Transition], list[str]]:
-    original = [list(episode) for episode in arguments["episodes"]]
+    name = "episodes" if "episodes" in arguments else "transitions"
+    episodes = arguments[name] if name == "episodes" else [arguments[name]]
+    original = [list(episode) for episode in episodes]
     returned = plain(fn(*arguments.values()))
     table = as_numbers(returned)
     if table is None or table.shape != shape:
         found = repr(returned)[:40] if table is None else f"shape {table.shape}"
         raise TypeError(f"The function should return an array of shape {shape}, not {found}.")
-    changed = [] if arguments["episodes"] == original else ["episodes"]
+    changed = [] if episodes == original else [name]
     return table, [step for episode in original for step in episode], changed
 
 
