@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from autograder import seeds
 from autograder.versions import Version
 from bellmark.judging.compare import Tolerance
@@ -91,4 +93,9 @@ class Paper:
     def _in_order(self, arguments: Arguments) -> Arguments:
         """Answers are called by position, so a student may rename a parameter."""
         parameters = self.question.kind.parameters(self.question.reference, arguments)
-        return {name: None if name == "rng" else arguments[name] for name in parameters}
+        return {name: None if name == "rng" else _native(arguments[name]) for name in parameters}
+
+
+def _native(value: Any) -> Any:
+    """A stub that says `int` means one: `deque(maxlen=...)`, for instance, refuses NumPy's."""
+    return value.item() if isinstance(value, np.generic) else value

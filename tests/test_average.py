@@ -35,7 +35,7 @@ def test_a_probability_that_is_off_by_a_tenth_is_caught(question, shift):
                 likeliest = p == p.amax(1, keepdim=True)
                 top = p.amax(1, keepdim=True)
                 moved = torch.where(likeliest, p + {shift}, p * (1 - top - {shift}) / (1 - top))
-                return torch.where((0.5 < top) & (top < 0.9), moved, p)
+                return torch.where((0.4 < top) & (top < 0.9), moved, p)
         """,
         edits={f"multinomial({DRAWS[question.id]}": f"multinomial(biased({DRAWS[question.id]})"},
     )

@@ -53,12 +53,9 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
 
 
-def test_the_guides_code_is_the_templates_and_the_examples():
-    template = ROOT / "solutions/templates/homework/homework.py"
-    sources = [path.read_text(encoding="utf-8") for path in (template, EXAMPLE / "homework.py")]
-    shown = [block.partition("        ...\n")[0] for block in blocks("python")]
-    assert len(shown) == 5
-    assert [block for block in shown if not any(block in source for source in sources)] == []
+def test_the_guides_code_is_the_templates():
+    (shown,) = blocks("python")
+    assert shown in (ROOT / "solutions/templates/homework/homework.py").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("seeds", [10, pytest.param(300, marks=pytest.mark.sweep)])

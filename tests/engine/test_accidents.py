@@ -152,6 +152,7 @@ def test_needed_import_survives_its_neighbours(grade, notebook, cell):
         ],
         ["def root(k): return k**0.5", "def root(k): return k\nprint("],
         ["def root(k): return k**0.5", "raise SystemExit\ndef root(k): return k"],
+        ["P, i = [], 0\ndef root(k): return k**P[0]", "for i in [0.5]: P.append(i)\nprint("],
         ["P = 0.5\ndef root(k): return k**P", "%%timeit\nP = 2"],
     ],
 )

@@ -104,7 +104,7 @@ class Program:
     def cells_defining(self, name: str) -> list[int]:
         """Return the cell of each different definition of a function, in order."""
         functions = [s for s in self.binders.get(name, ()) if s.is_function]
-        different = {ast.dump(s.node): s.cell for s in functions} if len(functions) > 1 else {}
+        different = {statement.text: statement.cell for statement in functions}
         return sorted(different.values())
 
     def syntax_error_in(self, name: str) -> tuple[int, Broken] | None:
@@ -133,7 +133,7 @@ class Program:
         # What Jupyter would not have run counts only for names that nothing else gives.
         if unreached:
             sound = _given_by(s for s in code if not (s in unreached or s.from_kit))
-            code = [s for s in code if not (s in unreached and s.binds and s.binds <= sound)]
+            code = [s for s in code if not (s in unreached and s.only_binds and s.binds <= sound)]
         given = _given_by(code)
         rescued = [statement for statement in prose if statement.binds - given]
         return [*kit.imports, *rescued, *code]

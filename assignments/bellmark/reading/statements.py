@@ -86,6 +86,16 @@ class Statement:
         return frozenset(names)
 
     @property
+    def only_binds(self) -> bool:
+        """Whether it is a definition, or an assignment to plain names."""
+        kinds = (*_DEFINITIONS, ast.ClassDef, ast.Assign, ast.AnnAssign)
+        return isinstance(self.node, kinds) and not self.alters
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.source.split("\n")[self.node.lineno - 1 : self.node.end_lineno])
+
+    @property
     def deletes(self) -> list[str]:
         targets = self.node.targets if isinstance(self.node, ast.Delete) else []
         return [target.id for target in targets if isinstance(target, ast.Name)]

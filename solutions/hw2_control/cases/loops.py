@@ -93,6 +93,7 @@ def greedy_episodes(rng: RandomState) -> Cases:
 
 def revisiting_episodes(rng: RandomState, scale: int = 1) -> Cases:
     yield loop_case(rng, ["aabababbaabb.bbaaababab."] * 2 * scale, 2, 9.0)
+    yield loop_case(rng, ["a" * 16 + "."] * scale, 6, 9.0)
 
 
 def extreme_discounts(rng: RandomState) -> Cases:
