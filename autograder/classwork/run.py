@@ -13,14 +13,13 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from autograder.classwork import changes, remembered
+from autograder.classwork import changes, remembered, summary
 from autograder.classwork.engine import Engine
 from autograder.classwork.folder import STORE, OutputFolder
 from autograder.classwork.records import Ledger, Record
 from autograder.classwork.request import Request
 from autograder.classwork.standing import Standing, absent, lateness_of, settle
 from autograder.course.file import Course, load_course
-from autograder.course.lateness import LatePolicy
 from autograder.errors import InputError
 from autograder.intake.choosing import Choice, choose
 from autograder.intake.downloads import Intake
@@ -157,7 +156,8 @@ class _Run:
         ]
         before = self.out.kept("ledger", Ledger) or Ledger()
         ledger, moved = changes.updated(before, standings, self.policy, self.engine.basis)
-        self.warnings += self._doubts(standings, self.publisher.remove_others(standings, before))
+        n_gone = self.publisher.remove_others(standings, before)
+        self.warnings += summary.doubts(standings, self.policy, n_gone)
         upload = self.publisher.write_upload(self.gradebook, standings, self.request.allow_pending)
         self.warnings += self.publisher.write_marking(standings, self.marks, self.engine.record)
         passed_over = [(each.id, choice.passed_over) for each, choice in self.choices]
@@ -170,7 +170,9 @@ class _Run:
 
         for warning in self.warnings[:10]:
             print(f"Warning: {warning}", file=sys.stderr)
-        print(*self._summary(standings, len(moved)), *upload, sep="\n", file=sys.stderr)
+        headline = summary.headline(self.intake, len(self.choices), self.engine.n_graded)
+        counts = summary.counts(standings, self.intake, len(moved))
+        print(headline, *counts, *upload, sep="\n", file=sys.stderr)
         print(self.out.path / "index.html")
         return int(any(standing.status == "fault" for standing in standings))
 
@@ -186,35 +188,6 @@ class _Run:
             self.publisher.write_student(standing, result, record.code)
             self.standings[student] = standing
         bar.update()
-
-    def _doubts(self, standings: list[Standing], n_gone: int) -> Iterator[str]:
-        if n_gone:
-            yield f"Left out, but in the last run: {n_gone}. Give every download each time."
-        names = {person_key(n) for s in standings for n in [s.submission.id, *s.student.names]}
-        if unknown := [name for name in self.policy.extended if name not in names]:
-            yield f"These extensions match nobody here: {', '.join(unknown)}."
-        if self.policy.due and (n := sum(bool(s.key) and s.when is None for s in standings)):
-            yield f"Submissions with no known time, which count as on time: {n}."
-        if self.policy.late != LatePolicy() and not self.policy.due:
-            yield "The course has a late policy, but this homework has no due date."
-
-    def _summary(self, standings: list[Standing], n_moved: int) -> Iterator[str]:
-        layouts = f" from {' and '.join(sorted(self.intake.layouts))}" * bool(self.intake.layouts)
-        n, graded = len(self.choices), self.engine.n_graded
-        yield f"{n} submission{'s' * (n != 1)}{layouts}: {graded} graded, {n - graded} unchanged."
-        counts = {
-            "Not graded, through a fault of the grader": sum(
-                s.status == "fault" for s in standings
-            ),
-            "Need a look": sum(bool(s.flags) for s in standings),
-            "Missing": sum(s.status == "missing" for s in standings),
-            "Stray files": len(self.intake.strays),
-            "Scores that moved (changes.csv)": n_moved,
-            "Waiting for written marks (marks.csv)": sum(
-                s.total is None and s.score is not None for s in standings
-            ),
-        }
-        yield from (f"{label}: {count}" for label, count in counts.items() if count)
 
     def _write_to_nbgrader(self, course_dir: Path) -> None:
         from autograder.homeworks import load_homework

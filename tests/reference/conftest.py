@@ -46,3 +46,13 @@ class Draw:
 @pytest.fixture(params=range(6))
 def draw(request):
     return Draw(request.param)
+
+
+@pytest.fixture(scope="module")
+def rlax():
+    return pytest.importorskip("rlax", reason="RLax needs Python 3.11")
+
+
+@pytest.fixture(scope="module")
+def jax(rlax):
+    return pytest.importorskip("jax")

@@ -17,11 +17,6 @@ B, N_FEATURES, N_ACTIONS, GAMMA, LAM = 9, 3, 4, 0.83, 0.71
 pytestmark = pytest.mark.filterwarnings("ignore:Rlax softmax will be deprecated")
 
 
-@pytest.fixture(scope="module")
-def rlax():
-    return pytest.importorskip("rlax", reason="RLax needs Python 3.11")
-
-
 @pytest.fixture(params=range(2))
 def rng(request):
     return np.random.default_rng(request.param)

@@ -19,16 +19,6 @@ from reference_impl.critics import gae
 CLOSE = {"rel": 1e-4, "abs": 1e-5}
 
 
-@pytest.fixture(scope="module")
-def rlax():
-    return pytest.importorskip("rlax", reason="RLax needs Python 3.11")
-
-
-@pytest.fixture(scope="module")
-def jax(rlax):
-    return pytest.importorskip("jax")
-
-
 @pytest.fixture(params=range(3), autouse=True)
 def seed(request):
     torch.manual_seed(request.param)

@@ -14,16 +14,6 @@ CLOSE = {"rel": 1e-4, "abs": 1e-5}
 pytestmark = pytest.mark.filterwarnings("ignore:Rlax epsilon_greedy will be deprecated")
 
 
-@pytest.fixture(scope="module")
-def rlax():
-    return pytest.importorskip("rlax", reason="RLax needs Python 3.11")
-
-
-@pytest.fixture(scope="module")
-def jax(rlax):
-    return pytest.importorskip("jax")
-
-
 @pytest.fixture(params=[False, True], ids=["going on", "terminated"])
 def terminated(request):
     return request.param

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 
+from bellmark.envs.tabular import Tabular
 from bellmark.types import Array
 
 
-class Baird(gymnasium.Env[Any, Any]):
+class Baird(Tabular):
     """Sutton & Barto's Figure 11.1: six upper states, one lower state, no reward and no end.
 
     The dashed action leads to a random upper state, and the solid one to the lower state. Every
@@ -20,9 +19,7 @@ class Baird(gymnasium.Env[Any, Any]):
     LOWER = 6
 
     def __init__(self) -> None:
-        self.n_states, self.n_actions = 7, 2
-        self.observation_space = Discrete(self.n_states)
-        self.action_space = Discrete(self.n_actions)
+        super().__init__(n_states=7, n_actions=2)
 
     def features(self) -> Array:
         """Return a row of eight features for each state. The last feature is shared by all."""

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 
+from bellmark.envs.tabular import Tabular
 from bellmark.types import Model
 
 UP, RIGHT, DOWN, LEFT = range(4)
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 
-class GridWorld(gymnasium.Env[Any, Any]):
+class GridWorld(Tabular):
     """A grid with deterministic moves. A state is `row * n_columns + column`, row 0 on top.
 
     Args:
@@ -29,11 +28,8 @@ class GridWorld(gymnasium.Env[Any, Any]):
     ) -> None:
         self.labels = [word for row in layout for word in row.split()]
         self.shape = (len(layout), len(self.labels) // len(layout))
-        self.n_states, self.n_actions = len(self.labels), len(MOVES)
-        self.observation_space = Discrete(self.n_states)
-        self.action_space = Discrete(self.n_actions)
+        super().__init__(len(self.labels), len(MOVES), self.labels.index(start))
         self.exits, self.step_reward = exits, step_reward
-        self.start = self.state = self.labels.index(start)
 
     def neighbour(self, s: int, down: int, right: int) -> int:
         """Return the cell at that offset from `s`, stopping at the edge; `s` if it is a wall."""
@@ -47,13 +43,6 @@ class GridWorld(gymnasium.Env[Any, Any]):
         """Return the next state and the reward."""
         s_next = self.neighbour(s, *MOVES[a])
         return s_next, self.exits.get(self.labels[s_next], self.step_reward)
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.state = self.start
-        return self.state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         self.state, reward = self.move(self.state, action)

@@ -2,37 +2,27 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 
+from bellmark.envs.tabular import Tabular
 from bellmark.types import Array
 
 CLIMB = 1
 
 
-class Ladder(gymnasium.Env[Any, Any]):
+class Ladder(Tabular):
     """Rungs 0 ... `height`. Action 1 climbs one rung and action 0 stays put. Each step costs 1.
 
     Every episode starts on rung 0 and terminates on the top one.
     """
 
     def __init__(self, height: int) -> None:
-        self.height, self.rung = height, 0
-        self.n_states, self.n_actions = height + 1, 2
-        self.observation_space = Discrete(self.n_states)
-        self.action_space = Discrete(self.n_actions)
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.rung = 0
-        return self.rung, {}
+        self.height = height
+        super().__init__(height + 1, 2)
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        self.rung += int(action == CLIMB)
-        return self.rung, -1.0, self.rung == self.height, False, {}
+        self.state += int(action == CLIMB)
+        return self.state, -1.0, self.state == self.height, False, {}
 
     def policy(self, p: float) -> Array:
         """Return the table π(a | s) that climbs with probability p on every rung."""
@@ -55,10 +45,10 @@ class Rope(Ladder):
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if action != CLIMB or self.np_random.random() >= self.grip:
-            return self.rung, 0.0, True, False, {}
-        self.rung += 1
-        at_top = self.rung == self.height
-        return self.rung, float(at_top), at_top, False, {}
+            return self.state, 0.0, True, False, {}
+        self.state += 1
+        at_top = self.state == self.height
+        return self.state, float(at_top), at_top, False, {}
 
     def values(self, p: float) -> Array:
         """Return the chance of reaching the top from each rung below it."""

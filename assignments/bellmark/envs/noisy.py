@@ -2,29 +2,13 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 
+from bellmark.envs.tabular import Tabular
 from bellmark.types import Array
 
 
-class _FromStateZero(gymnasium.Env[Any, Any]):
-    def __init__(self, n_states: int, n_actions: int) -> None:
-        self.n_states, self.n_actions = n_states, n_actions
-        self.observation_space = Discrete(n_states)
-        self.action_space = Discrete(n_actions)
-        self.state = 0
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.state = 0
-        return self.state, {}
-
-
-class Bandit(_FromStateZero):
+class Bandit(Tabular):
     """One pull an episode, from state 0 to terminal state 1. Arm `a` pays N(means[a], std²)."""
 
     def __init__(self, means: tuple[float, ...] = (1.0, 1.5), std: float = 1.0) -> None:
@@ -35,7 +19,7 @@ class Bandit(_FromStateZero):
         return 1, float(self.np_random.normal(self.means[action], self.std)), True, False, {}
 
 
-class MaximisationBias(_FromStateZero):
+class MaximisationBias(Tabular):
     """Sutton & Barto's Figure 6.5, with five actions at B.
 
     At A, action 0 goes left to B and action 1 goes right, which ends the episode; neither pays.

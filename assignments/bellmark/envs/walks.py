@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 
+from bellmark.envs.tabular import Tabular
 from bellmark.types import Array, Model
 
 
-class RandomWalk(gymnasium.Env[Any, Any]):
+class RandomWalk(Tabular):
     """A line of states 1 ... `length`, with terminal states 0 and `length + 1` at its ends.
 
     Every episode starts in the middle. Action 0 goes left and action 1 goes right, so the
@@ -24,22 +23,12 @@ class RandomWalk(gymnasium.Env[Any, Any]):
     """
 
     def __init__(self, length: int = 5, left_reward: float = 0.0, reach: int = 1) -> None:
-        self.n_states, self.n_actions = length + 2, 2
-        self.observation_space = Discrete(self.n_states)
-        self.action_space = Discrete(self.n_actions)
+        super().__init__(length + 2, 2, start=(length + 1) // 2)
         self.exits = {0: float(left_reward), length + 1: 1.0}
         self.reach = reach
-        self.start = self.state = (length + 1) // 2
 
     def _landing(self, s: int, a: int, distance: int) -> int:
         return min(max(s + (distance if a else -distance), 0), self.n_states - 1)
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[int, dict[str, Any]]:
-        super().reset(seed=seed)
-        self.state = self.start
-        return self.state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         distance = 1 + int(self.np_random.random() * self.reach)
