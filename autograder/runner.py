@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from autograder.questions import Question
 from autograder.sandbox import limits
+from autograder.sandbox.endless import with_loops_watched
 from autograder.sandbox.forks import CRASHED, Fork, Stopped
 from autograder.sandbox.slots import Slot
 from autograder.sandbox.worker import Step
 from bellmark.judging.probe import Call, Observation
 from bellmark.judging.public import Run
 from bellmark.reading.program import Program
-from bellmark.reading.statements import Statement
+from bellmark.reading.statements import Statement, compile_statement
 
 
 class Undefined(Exception):
@@ -44,6 +45,9 @@ class Runner:
         self._saw_hidden = False
         self._disclosed: set[str] = set()
         self._spent = 0.0
+        # Numba compiles a function's bytecode, and would refuse a watched loop.
+        watched = not any("numba" in statement.source for statement in program.statements)
+        self._steps = {statement: _step(statement, watched) for statement in program.statements}
 
     @property
     def spent(self) -> float:
@@ -126,7 +130,7 @@ class Runner:
     def _load(self, fork: Fork, setting: Setting) -> bool:
         left_out = setting.left_out.union(self.dropped)
         statements = [s for s in self.program.statements if s not in left_out]
-        steps = [Step(s.marshalled, s.binds, _could_misbehave(s)) for s in statements]
+        steps = [self._steps[statement] for statement in statements]
         references = {
             helper.id: (_reference_code(helper), self.program.parameters_of(helper.id))
             for helper in setting.helpers
@@ -158,8 +162,12 @@ class Runner:
             return False
 
 
-def _could_misbehave(statement: Statement) -> bool:
-    return not (statement.is_inert and (statement.is_function or statement.from_kit))
+def _step(statement: Statement, watched: bool) -> Step:
+    code = statement.code
+    if watched and "while" in statement.source:
+        code = compile_statement(with_loops_watched(statement.node), statement.cell)
+    harmless = statement.is_inert and (statement.is_function or statement.from_kit)
+    return Step(marshal.dumps(code), statement.binds, announced=not harmless)
 
 
 @cache

@@ -11,18 +11,23 @@ import random
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.commands.build import ROUTES
 from autograder.handout.cells import Piece, pieces, solutions
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.homeworks import load_homework
-from autograder.questions import Homework
+from autograder.questions import Homework, Question
 from autograder.synthetic import synthetic_students
 from benchmarks.timing import BIN, stopwatch
 
 CLASS_SIZE, QUIZ_SIZE = 200, 500
+LOOPS = {
+    "repeating": "gap = 1.0\nwhile gap > 1e-8:\n    gap = max(gap, 0.5)",
+    "counting": "n = 0\nwhile True:\n    n += 1",
+}
 CHECK = (
     "from bellmark import check; from reference_impl.{module} import {name}; assert check({name})"
 )
@@ -35,12 +40,10 @@ def save(folder: Path, notebooks: list[list[Piece]]) -> None:
         (folder / f"s{number}.ipynb").write_text(notebook_text(notebook_of(cells)))
 
 
-def hanging(homework: Homework, n_hangs: int) -> list[Piece]:
-    """Return the solution, with an endless loop in some of its answers."""
-    answers = solutions(homework)
-    for question in random.sample(homework.questions, n_hangs):
-        answers[question.id] = f"{question.definition.head}    while True:\n        pass"
-    return pieces(homework, answers)
+def hanging(homework: Homework, questions: Sequence[Question], loop: str) -> list[Piece]:
+    """Return the solution, with an endless loop for some of its answers."""
+    hangs = {q.id: q.definition.head + textwrap.indent(loop, "    ") for q in questions}
+    return pieces(homework, solutions(homework) | hangs)
 
 
 def write_inputs(root: Path) -> None:
@@ -50,8 +53,9 @@ def write_inputs(root: Path) -> None:
             students = synthetic_students(homework, CLASS_SIZE, share, random.getrandbits(32))
             save(root / f"{name}-{kind}", [student.pieces for student in students])
     homework = load_homework("hw2")
-    save(root / "hangs", [hanging(homework, 1) for _ in range(20)])
-    save(root / "all-hang", [hanging(homework, len(homework.questions))])
+    for kind, loop in LOOPS.items():
+        save(root / kind, [hanging(homework, [question], loop) for question in homework.questions])
+    save(root / "all-hang", [hanging(homework, homework.questions, LOOPS["counting"])])
     (root / "course.toml").write_text("[homework.hw2]\npoints = 10\n")
     ids = [f"s{number}" for number in range(QUIZ_SIZE)]
     (root / "roster.csv").write_text("\n".join(["id", *ids]))
@@ -84,8 +88,12 @@ def commands() -> Iterator[tuple[str, str]]:
     yield f"grade hw2, {CLASS_SIZE} unchanged", again
     yield f"grade hw2, {CLASS_SIZE} with new points and reports", f"{again} --course course.toml"
     yield f"grade hw2, {CLASS_SIZE} with --regrade", f"{again} --regrade"
-    yield "hangs: 20 notebooks with one each", "bellmark grade hw2 hangs -o out-hangs"
-    yield "hangs: one notebook with all 20", "bellmark grade hw2 all-hang -o out-all-hang"
+    for kind in LOOPS:
+        yield f"hangs: 20 notebooks, one {kind} loop each", f"bellmark grade hw2 {kind} -o o-{kind}"
+    yield (
+        "hangs: one notebook with 20 counting loops",
+        "bellmark grade hw2 all-hang -o o-all",
+    )
     yield "quiz on hw1, 4 papers", "bellmark quiz hw1 -o quiz-4"
     yield f"quiz on all, {QUIZ_SIZE} papers", "bellmark quiz --roster roster.csv -o quiz-500"
     yield f"quiz, scoring {QUIZ_SIZE}", "bellmark quiz --score responses.csv -o quiz-500"

@@ -30,6 +30,7 @@ class Stopped(Exception):
 
 
 CRASHED = "ended the Python process, or crashed it"
+ENDLESS = "is stuck in a while loop whose variables keep coming back to the same values"
 OUT_OF_MEMORY = f"used more than {limits.MEMORY_BYTES >> 20} MB of memory"
 
 
@@ -84,6 +85,8 @@ class Fork:
             raise Stopped("crashed", CRASHED)
         if "out of memory" in message:
             raise Stopped("crashed", OUT_OF_MEMORY)
+        if "endless" in message:
+            raise Stopped("timeout", ENDLESS)
         return message
 
     def _next_message(self) -> bytes | None:

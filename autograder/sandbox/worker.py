@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.sandbox import wire
+from autograder.sandbox import endless, wire
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
 from bellmark.reading.loading import remember_sources, run_statements
@@ -31,6 +31,7 @@ class Worker:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.namespace: dict[str, Any] = {}
+        endless.watch_loops(self._give_up)
 
     def serve(self) -> None:
         """Answer requests, each a method's name and its arguments, until the judge hangs up."""
@@ -47,6 +48,10 @@ class Worker:
 
     def _send(self, message: Any) -> None:
         wire.send(self.connection, dumps(message).encode())
+
+    def _give_up(self) -> None:
+        self._send({"endless": True})
+        os._exit(0)  # an exception could be caught
 
     def load(
         self,

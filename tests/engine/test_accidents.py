@@ -6,7 +6,9 @@ from bellmark.reading.notebooks import Cell
 
 STOPPING = {
     "hang": "while True:\n    pass",
+    "hang that counts": "n = 0\nwhile True:\n    n += 1",
     "hang in a try": "while True:\n    try:\n        while True: pass\n    except: pass",
+    "long loop in a try": "while True:\n    try: any(0 for _ in range(10**13))\n    except: pass",
     "hang in C": "sum(range(10**13))",
     "sleep": "import time; time.sleep(10**6)",
     "crash": "import ctypes; ctypes.string_at(0)",

@@ -64,7 +64,7 @@ def test_nothing_visible_tells_how_the_hidden_tests_went(tools, root, blank, hw2
 
 
 def test_results_are_written_while_a_later_answer_hangs(tools, root, blank, one_answer, tmp_path):
-    hang = {"glie_schedules": "def glie_schedules():\n    while True: pass"}
+    hang = {"glie_schedules": "def glie_schedules():\n    sum(range(10**13))"}
     tools.fill(blank, root / "submission" / "work.ipynb", one_answer | hang)
     # With no public case to hang on, the run gets to the hidden ones at once.
     cases = json.loads((root / "source" / "public-cases.json").read_bytes())

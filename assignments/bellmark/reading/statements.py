@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import dis
-import marshal
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
@@ -23,19 +22,11 @@ class Statement:
 
     def __init__(self, node: ast.stmt, cell: int, source: str, from_kit: bool = False) -> None:
         self.node, self.cell, self.source, self.from_kit = node, cell, source, from_kit
-        # Annotations are left unevaluated, so that a name missing from one costs nothing.
-        flags = __future__.annotations.compiler_flag
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            self.code = compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
+        self.code = compile_statement(node, cell)
         self.is_import = isinstance(node, _IMPORTS)
         self.is_function = isinstance(node, _DEFINITIONS)
         self.is_inert = self.is_import or _is_plain_function(node)
         """Whether running it does nothing but bind names."""
-
-    @cached_property
-    def marshalled(self) -> bytes:
-        return marshal.dumps(self.code)
 
     @cached_property
     def _codes(self) -> list[CodeType]:
@@ -154,6 +145,14 @@ class Statement:
     @property
     def size(self) -> int:
         return code_size(self.node)
+
+
+def compile_statement(node: ast.stmt, cell: int) -> CodeType:
+    # Annotations are left unevaluated, so that a name missing from one costs nothing.
+    flags = __future__.annotations.compiler_flag
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
 
 
 def code_size(node: ast.stmt) -> int:
