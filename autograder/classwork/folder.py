@@ -15,6 +15,7 @@ import msgspec
 from autograder.classwork.records import FORMAT
 from autograder.errors import InputError
 from autograder.files import read_text, replacing
+from autograder.handout.guard import refuse_student_folder
 
 T = TypeVar("T")
 STORE = ".bellmark"
@@ -36,6 +37,7 @@ class OutputFolder:
     @classmethod
     @contextlib.contextmanager
     def opened(cls, path: Path, homework: str) -> Iterator["OutputFolder"]:
+        refuse_student_folder(path)
         folder = cls(path.resolve())
         folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if folder.path.stat().st_mode & stat.S_ISVTX:

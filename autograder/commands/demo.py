@@ -15,6 +15,7 @@ def run(options: argparse.Namespace) -> int:
     from autograder.classwork.request import Request
     from autograder.classwork.run import grade_class
     from autograder.errors import InputError
+    from autograder.handout.guard import refuse_student_folder
     from autograder.homeworks import kit_folders, load_homework, uses_torch
     from autograder.synthetic import NOTICE, write_sample_class
 
@@ -24,6 +25,7 @@ def run(options: argparse.Namespace) -> int:
     submissions = options.out / "submissions"
     if (options.out / STORE).exists() and not any(submissions.glob("synthetic_*")):
         raise InputError(f"{options.out} holds a real class's grades. Name another folder.")
+    refuse_student_folder(options.out)
     options.out.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_sample_class(homework, submissions, CLASS_SIZE)
     print(NOTICE)

@@ -35,6 +35,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _make(options: argparse.Namespace) -> int:
+    from autograder.handout.guard import refuse_student_folder
     from autograder.homeworks import find_homework, kit_folders
     from autograder.quizzes.bank import load_bank
     from autograder.quizzes.folder import draw_quiz, write_quiz
@@ -59,6 +60,7 @@ def _make(options: argparse.Namespace) -> int:
         return 0
 
     out, title = options.out, " ".join((options.title or "").split()) or "Quiz"
+    refuse_student_folder(out)
     entries = [bank[name] for name in chosen]
     quiz = draw_quiz(out, title, entries, names, bool(options.roster), options.seed)
     write_quiz(out, quiz)

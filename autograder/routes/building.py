@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from autograder.course.file import load_course
-from autograder.errors import InputError
 from autograder.files import read_text, replace_file
+from autograder.handout.guard import refuse_student_folder
 from autograder.handout.students import student_files
 from autograder.routes import nbgrader_course, otter_files, pytest_files
 from autograder.routes.bundles import Bundle, write_files
@@ -14,7 +14,6 @@ from autograder.routes.gradescope import build as gradescope
 from autograder.routes.leaks import files_already_in, refuse_leaks
 from autograder.routes.settings import Settings
 from autograder.seeds import kept_seed, new_seed
-from bellmark.checking import CASES_SUFFIX
 
 
 def _for_students(settings: Settings) -> Bundle:
@@ -34,7 +33,7 @@ ROUTES: dict[str, Callable[[Settings], Bundle]] = {
 def build(folder: Path, route: str, out: Path, course_file: Path | None = None) -> None:
     seed = load_course(course_file).seed
     if route != "students":
-        _refuse_student_folder(out)
+        refuse_student_folder(out)
         seed = _seed_of(out / nbgrader_course.STAFF_FOLDER if route == "nbgrader" else out, seed)
     course_text = read_text(course_file) if course_file else ""
     settings = Settings(folder, seed or new_seed(), course_text)
@@ -57,9 +56,3 @@ def _seed_of(staff: Path, of_the_course: str | None) -> str:
     if of_the_course:
         replace_file(staff / "seed", f"{of_the_course}\n".encode(), mode=0o600)
     return kept_seed(staff / "seed")
-
-
-def _refuse_student_folder(out: Path) -> None:
-    for folder in (out.resolve(), *out.resolve().parents):
-        if any(folder.glob(f"bellmark/*{CASES_SUFFIX}")):
-            raise InputError(f"{folder} was built for students. Put staff files somewhere else.")

@@ -71,6 +71,16 @@ def test_staff_files_and_student_files_never_share_a_folder(own, tmp_path, capsy
     assert "holds the hidden seed" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("command", ["grade", "quiz", "demo"])
+def test_grades_and_keys_stay_out_of_a_student_folder(command, own, tmp_path, capsys):
+    assert build(own, handout := tmp_path / "handout") == 0
+    notebook = next(handout.glob("*.ipynb"))
+    arguments = {"grade": [str(own), str(notebook)], "quiz": ["hw1"], "demo": []}[command]
+    assert main([command, *arguments, "-o", str(handout / "out")]) == 2
+    assert "was built for students" in capsys.readouterr().err
+    assert not (handout / "out").exists()
+
+
 def test_a_rebuild_keeps_the_seed_and_edited_files_and_renews_the_rest(own, tmp_path, capsys):
     out, course = tmp_path / "otter", tmp_path / "course"
     assert build(own, out, "otter") == build(own, course, "nbgrader") == 0
