@@ -16,6 +16,7 @@ import pickle
 import re
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -27,9 +28,11 @@ from bellmark.types import Model
 _TURNS = "__bellmark_turns__"
 FIRST_LOOK = 60
 """Later looks are twice as far apart each time, so that most short cycles divide the gap."""
+SHARE_OF_TIME = 0.03
+"""Looking takes no more of the process's time, so that it cannot make a right answer too slow."""
 MAX_STATE_BYTES = 2**20
 _STATELESS = (np, math, copy, Model)
-_UNSEEN_NAMES = re.compile(r"random|datetime64|base|open|eval|exec|[gs]etattr|vars|globals|__\w+__")
+_UNSEEN_NAMES = re.compile(r"rand.*|datetime64|base|open|eval|exec|.etattr|vars|(glob|loc)als|__.*")
 _UNSEEN_OPS = {dis.opmap["IMPORT_NAME"], dis.opmap["STORE_ATTR"]}
 _PAUSES = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
@@ -52,29 +55,43 @@ def with_loops_watched(node: ast.stmt) -> ast.stmt:
 
 def watch_loops(on_endless: Callable[[], None]) -> None:
     """Let the code that `with_loops_watched` made run in this process."""
+    seconds_looking = 0.0
 
     def turns() -> Iterator[tuple[()]]:
+        nonlocal seconds_looking
         gap, before = FIRST_LOOK, None
         while True:
             yield from itertools.repeat((), gap)
-            state = _state_of(sys._getframe(1))
-            if state is not None and state == before:
-                on_endless()
-            gap, before = 2 * gap, state
+            gap, now = 2 * gap, time.process_time()
+            if seconds_looking < SHARE_OF_TIME * (1 + now):
+                state = _state_of(sys._getframe(1))
+                if state is not None and state == before:
+                    on_endless()
+                before = state
+                seconds_looking += time.process_time() - now
 
     vars(builtins)[_TURNS] = turns
 
 
 def _state_of(frame: FrameType) -> bytes | None:
-    if frame.f_code.co_flags & _PAUSES or threading.active_count() > 1:
+    could_overflow = sys.getrecursionlimit() > 5000  # the C stack, while pickling
+    if frame.f_code.co_flags & _PAUSES or threading.active_count() > 1 or could_overflow:
         return None
-    own = {} if frame.f_locals is frame.f_globals else dict(frame.f_locals)
     state = _SmallBuffer()
     try:
-        _StatePickler(state).dump((own, _globals_of(frame.f_code, frame.f_globals)))
+        _StatePickler(state).dump((_globals_of(frame.f_code, frame.f_globals), _locals_of(frame)))
     except (pickle.PicklingError, RecursionError, ValueError):  # the last, for an empty closure
         return None
     return state.getvalue()
+
+
+def _locals_of(frame: FrameType) -> dict[str, Any]:
+    if frame.f_locals is frame.f_globals:
+        return {}
+    own = dict(frame.f_locals)
+    if sys.version_info < (3, 13) and frame.f_code.co_flags & inspect.CO_OPTIMIZED:
+        frame.f_locals.clear()  # a copy, whose references would make `array.resize` fail
+    return own
 
 
 def _globals_of(code: CodeType, namespace: dict[str, Any]) -> list[Any]:

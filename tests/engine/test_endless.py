@@ -39,6 +39,7 @@ ENDING = {
     "an iterator": "it = iter([1] * 5000)\nwhile next(it, 0): pass",
     "an outer loop": "for _ in [0] * 5000:\n    while True: break",
     "np.random": "while np.random.rand() > 1e-4: pass",
+    "np.matlib": "while np.matlib.rand(1)[0, 0] > 1e-4: pass",
     "a generator": "g = np.random.default_rng()\nwhile g.integers(10**4): pass",
     "a clock": "end = time.time() + 0.01\nwhile time.time() < end: pass",
     "a helper's import": """
@@ -51,8 +52,19 @@ ENDING = {
     "a yield": "def ones():\n    while True: yield 1\nsum(x for x, _ in zip(ones(), range(5000)))",
     "another thread": "flag = []\nstart_timer(flag)\nwhile not flag: pass",
 }
+UNDISTURBED = {
+    "resize": "a = np.zeros(0)\nwhile len(a) < 500: a.resize(len(a) + 1)",
+    "locals": "n = 0\nwas = locals()\nwhile n < 500: n += 1\nassert was['n'] == 0",
+    "deep nesting": "sys.setrecursionlimit(10**6)\na, n = (), 0\nwhile n < 3e5: a, n = (a,), n + 1",
+    "many short loops beside a long list": """
+        values = list(np.ones(10**4))
+        for _ in range(1000):
+            n = 0
+            while n < 70: n += 1
+    """,
+}
 SET_UP = """
-    import threading, time
+    import sys, threading, time, numpy.matlib
     G = 0
     def start_timer(flag): threading.Timer(0.02, flag.append, [1]).start()
 """
@@ -68,6 +80,12 @@ def test_a_loop_that_repeats_itself_is_stopped_and_explained(grade, notebook, lo
 
 @pytest.mark.parametrize("loop", ENDING.values(), ids=ENDING)
 def test_a_loop_whose_progress_is_out_of_sight_is_left_to_end(grade, notebook, loop):
+    cells = notebook().scratch(SET_UP, at=2).begin("glie_epsilon", loop)
+    assert grade(cells).full == cells.solved
+
+
+@pytest.mark.parametrize("loop", UNDISTURBED.values(), ids=UNDISTURBED)
+def test_looking_at_a_loop_does_not_disturb_it(grade, notebook, loop):
     cells = notebook().scratch(SET_UP, at=2).begin("glie_epsilon", loop)
     assert grade(cells).full == cells.solved
 

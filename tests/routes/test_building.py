@@ -73,7 +73,8 @@ def test_staff_files_and_student_files_never_share_a_folder(own, tmp_path, capsy
 
 @pytest.mark.parametrize("command", ["grade", "quiz", "demo"])
 def test_grades_and_keys_stay_out_of_a_student_folder(command, own, tmp_path, capsys):
-    assert build(own, handout := tmp_path / "handout") == 0
+    handout = tmp_path / "handout"
+    assert build(own, handout) == 0
     notebook = next(handout.glob("*.ipynb"))
     arguments = {"grade": [str(own), str(notebook)], "quiz": ["hw1"], "demo": []}[command]
     assert main([command, *arguments, "-o", str(handout / "out")]) == 2
