@@ -1,9 +1,12 @@
 """An accident costs at most the question that it is in."""
 
+import os
+
 import pytest
 
 from bellmark.reading.notebooks import Cell
 
+OPENMP = "/usr/lib/llvm-19/lib/libomp.so.5"
 STOPPING = {
     "hang": "while True:\n    pass",
     "hang that counts": "n = 0\nwhile True:\n    n += 1",
@@ -230,4 +233,11 @@ def test_answer_may_import_a_library_that_is_not_preloaded(grade, notebook):
     )
     cells.begin("greedy_policy", "plt.get_backend()")
     cells.scratch("import torch\nimport matplotlib.pyplot as plt")
+    assert grade(cells).full == cells.solved
+
+
+@pytest.mark.skipif(not os.path.exists(OPENMP), reason="needs Debian's libomp5-19")
+def test_answer_may_start_the_openmp_that_condas_libraries_use(grade, notebook):
+    start = f"import ctypes; ctypes.CDLL({OPENMP!r}).omp_get_max_threads()"
+    cells = notebook().begin("glie_epsilon", start)
     assert grade(cells).full == cells.solved
