@@ -230,13 +230,13 @@ def test_student_code_cannot_read_the_secrets(kernel, tools, built, blank, one_a
     assert tools.scores(results)["greedy_policy"] == 4
 
 
-@pytest.fixture(scope="session")
-def python_310(tmp_path_factory):
+@pytest.fixture
+def python_310(open_folder):
     if found := os.environ.get("PYTHON_310"):
         return Path(found)
     if not shutil.which("micromamba"):
         pytest.skip("set PYTHON_310 to a Python 3.10, or install micromamba")
-    prefix = tmp_path_factory.mktemp("python") / "3.10"
+    prefix = open_folder / "python"  # without Landlock, another user must read it
     command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "python=3.10"]
     subprocess.run(command, check=True)
     return prefix / "bin" / "python3"
