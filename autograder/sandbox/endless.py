@@ -23,7 +23,7 @@ from typing import Any
 
 import numpy as np
 
-from bellmark.types import Model
+from bellmark.types import Model, Transition
 
 _TURNS = "__bellmark_turns__"
 FIRST_LOOK = 60
@@ -31,7 +31,8 @@ FIRST_LOOK = 60
 SHARE_OF_TIME = 0.03
 """Looking takes no more of the process's time, so that it cannot make a right answer too slow."""
 MAX_STATE_BYTES = 2**20
-_STATELESS = (np, math, copy, Model)
+_STATELESS = (np, math, copy, Model, Transition)
+# Through these, code can reach state that none of its variables shows.
 _UNSEEN_NAMES = re.compile(r"rand.*|datetime64|base|open|eval|exec|.etattr|vars|(glob|loc)als|__.*")
 _UNSEEN_OPS = {dis.opmap["IMPORT_NAME"], dis.opmap["STORE_ATTR"]}
 _PAUSES = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
@@ -113,7 +114,7 @@ class _StatePickler(pickle.Pickler):
             parts = id(value)
         elif type(value) in (range, slice):
             parts = (value.start, value.stop, value.step)
-        elif type(value) is Model:
+        elif type(value) in (Model, Transition):
             parts = tuple(value)
         elif type(value) is np.ndarray or isinstance(value, np.number | np.bool_):
             if value.dtype.hasobject or value.nbytes > MAX_STATE_BYTES:
