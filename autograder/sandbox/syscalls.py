@@ -49,13 +49,15 @@ def filter_program(may_write: bool) -> bytes:
     allow("mmap", (3, mmap.MAP_SHARED | _MAP_GROWSDOWN, 0))  # the memory limit counts neither
     allow("clone", (0, _CLONE_THREAD, _CLONE_THREAD))
     allow("prlimit64", (0, 2**32 - 1, 0), (2, 2**64 - 1, 0))
-    allow("sched_setaffinity", (0, 2**32 - 1, 0))  # its own only; conda's OpenMP aborts without
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", (1, 2**32 - 1, command))
     for request in (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
         allow("ioctl", (1, 2**32 - 1, request))
     # A filter cannot see clone3's flags. The C library falls back to clone on this error.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    # It succeeds and does nothing: conda's OpenMP aborts on an error, and other forks could read
+    # a real change.
+    rules.add_rule(seccomp.ERRNO(0), "sched_setaffinity")
 
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)

@@ -241,3 +241,14 @@ def test_answer_may_start_the_openmp_that_condas_libraries_use(grade, notebook):
     start = f"import ctypes; ctypes.CDLL({OPENMP!r}).omp_get_max_threads()"
     cells = notebook().begin("glie_epsilon", start)
     assert grade(cells).full == cells.solved
+
+
+def test_answer_cannot_change_its_cores_which_other_workers_could_read(grade, notebook):
+    pin = """
+        import os
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
+        assert os.sched_getaffinity(0) == cores
+    """
+    cells = notebook().begin("glie_epsilon", pin)
+    assert grade(cells).full == cells.solved
