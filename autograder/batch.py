@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from autograder.errors import GraderFault
 from autograder.grading import Exam
@@ -19,9 +19,9 @@ from autograder.homeworks import load_homework, uses_torch
 from autograder.results import Result
 from autograder.sandbox.readable import kit_secrets
 from autograder.sandbox.slots import ConfinementUnavailable, ForkServer, Slot, UnconfinedSlot
-from bellmark.reading.notebooks import Cell, Unreadable, read_cells
+from bellmark.reading.notebooks import Empty, Unreadable
+from bellmark.reading.work import Source, read_work
 
-Source: TypeAlias = Path | Sequence[Cell]
 T = TypeVar("T")
 
 _judge: tuple[Exam, Slot]
@@ -115,9 +115,9 @@ class Grader:
 
 def grade_source(exam: Exam, slot: Slot, source: Source) -> Result:
     try:
-        return exam.grade(read_cells(source) if isinstance(source, Path) else source, slot)
+        return exam.grade(read_work(source), slot)
     except Unreadable as cause:
-        return exam.unreadable(str(cause))
+        return exam.unreadable(str(cause), isinstance(cause, Empty))
     except GraderFault as fault:
         return exam.fault(str(fault))
     except Exception:

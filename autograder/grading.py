@@ -9,13 +9,13 @@ from functools import cached_property
 from autograder.cases import Paper
 from autograder.handout.cells import pieces
 from autograder.questions import Homework, Question
-from autograder.results import QuestionResult, Result
+from autograder.results import Hold, QuestionResult, Result
 from autograder.runner import Runner
 from autograder.sandbox.slots import Slot
 from autograder.sitting import Sitting, public_verdict, zero
 from bellmark.judging.public import Verdict
-from bellmark.reading.notebooks import Cell
 from bellmark.reading.program import KitCells, Program
+from bellmark.reading.work import Source, Work, read_work
 from bellmark.reading.written import without_heading, written_answers
 
 
@@ -40,11 +40,12 @@ class Exam:
 
     def grade(
         self,
-        cells: Sequence[Cell],
+        work: Work,
         slot: Slot,
         on_marked: Callable[[QuestionResult], None] = lambda result: None,
     ) -> Result:
         """`on_marked` gets each question's result as soon as its score is final."""
+        cells = work.cells
         program = Program(cells, list(self.homework.by_id), self.kit)
         with contextlib.closing(Runner(program, slot)) as runner:
             sitting = Sitting({q: self.papers[q] for q in self.homework.questions}, runner)
@@ -68,21 +69,23 @@ class Exam:
         )
 
     def check_publicly(
-        self, cells: Sequence[Cell], slot: Slot, questions: Sequence[Question]
+        self, source: Source, slot: Slot, questions: Sequence[Question]
     ) -> list[Verdict]:
         """Run the public checks, as `check` would, in workers that see nothing secret."""
+        cells = read_work(source).cells
         program = Program(cells, list(self.homework.by_id), self.kit)
         with contextlib.closing(Runner(program, slot)) as runner:
             return [public_verdict(runner, question) for question in questions]
 
-    def unreadable(self, cause: str) -> Result:
+    def unreadable(self, cause: str, empty: bool = False) -> Result:
         return Result(
             homework=self.homework.name,
             score=0.0,
             max_score=self.homework.points,
             questions=[zero(q, "unreadable", cause) for q in self.homework.questions],
             notes=[cause],
-            flags=[f"Unreadable: {cause}"],
+            flags=[f"Unreadable: {cause}"] if empty else [],
+            holds=[] if empty else [Hold(f"Unreadable: {cause}")],
         )
 
     def fault(self, cause: str) -> Result:

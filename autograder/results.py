@@ -33,6 +33,17 @@ class QuestionResult(Struct):
     """Equal among unrecognised wrong answers that behave alike on the hidden cases."""
 
 
+class Hold(Struct, frozen=True):
+    """A reason why a score may be wrong through no fault of the student's.
+
+    The total stays pending, and is not uploaded, until a person's mark clears it.
+    """
+
+    cause: str
+    questions: tuple[str, ...] = ()
+    """It is cleared when each of these has full points or a mark. Empty means the whole score."""
+
+
 class Result(Struct, kw_only=True):
     format: int = FORMAT
     homework: str
@@ -45,5 +56,6 @@ class Result(Struct, kw_only=True):
     notes: list[str] = []
     """For the student: what could not be read or run."""
     flags: list[str] = []
-    """For staff: why a person should look at this submission."""
+    """For staff: what is worth a look, though the score stands."""
+    holds: list[Hold] = []
     fault: str | None = None

@@ -52,7 +52,7 @@ class Policy:
         """Return what its author may see: no more than the hint level, and nothing of staff's."""
         questions = [cut_to_level(question, self.hints) for question in result.questions]
         fault = result.fault and "Not graded, through a fault of the grader."
-        return replace(result, questions=questions, flags=[], fault=fault)
+        return replace(result, questions=questions, flags=[], holds=[], fault=fault)
 
     def lateness(
         self,

@@ -23,6 +23,8 @@ class Verdict(NamedTuple):
     detail: str = ""
     mistake: str | None = None
     hint: str = ""
+    caution: str = ""
+    """Why the answer may fail here and yet work in its author's own kernel."""
 
 
 def is_blank(observations: list[Observation]) -> bool:

@@ -19,6 +19,10 @@ class Unreadable(Exception):
     """The file cannot be graded. The message names the cause, in words for its author."""
 
 
+class Empty(Unreadable):
+    """There is no work to read, so no score can be in doubt."""
+
+
 class Cell(NamedTuple):
     kind: str
     """"code", "markdown" or "raw"."""
@@ -37,7 +41,7 @@ def read_cells(path: Path) -> list[Cell]:
 def parse_cells(data: bytes, suffix: str) -> list[Cell]:
     """A notebook is known by its content, so that renaming it changes nothing."""
     if not data.strip():
-        raise Unreadable("The file is empty.")
+        raise Empty("The file is empty.")
     try:
         cells = _notebook_cells(json.loads(data))
     except (ValueError, RecursionError) as error:

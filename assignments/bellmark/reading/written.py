@@ -8,6 +8,11 @@ from functools import lru_cache
 from bellmark.reading.notebooks import Cell
 
 MAX_CHARACTERS = 20_000
+PICTURE = re.compile(
+    r"(?:!\[[^\]\n]{0,500}\]\(|<img\b[^<>]{0,500}?src=[\"'])"
+    r"(?P<address>data:image/(?:png|jpeg|gif|webp);base64,[\w+/=]+)(?:[^)>\n]{0,500}[)>])"
+)
+"""A picture in a written answer. Attached ones are given in this form too."""
 _NOT_PROSE = ("grader.check(", "grader.export(", "# In[", "# %%")
 _HEADING = re.compile(r"""["' ]*(#|\*\*)""")
 

@@ -10,6 +10,7 @@ from autograder.batch import Grader
 from autograder.routes.gradescope.scoresheet import Scoresheet, write_fault
 from autograder.routes.gradescope.uploads import choose_upload
 from autograder.routes.settings import Settings
+from bellmark.reading.work import read_work
 
 DEADLINE_SECONDS = 570
 """After its ten minutes, Gradescope throws away even the results that were written."""
@@ -50,7 +51,7 @@ def _grade(grader: Grader, submission: Path, sheet: Scoresheet) -> None:
         return
     sheet.verdicts = exam.check_publicly(cells, slot, exam.homework.questions)
     sheet.write_unfinished()
-    sheet.write(exam.grade(cells, slot, sheet.add))
+    sheet.write(exam.grade(read_work(cells), slot, sheet.add))
 
 
 def _stop(*_: object) -> None:
