@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.sandbox import endless, wire
+from autograder.sandbox.survey import survey
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
 from bellmark.reading.loading import remember_sources, run_statements
@@ -95,23 +96,7 @@ class Worker:
             torch.set_grad_enabled(True)
         return probe.run_calls(fn, calls)
 
-    def survey(self, secrets: list[str], libraries: list[str]) -> dict[str, list[str]]:
-        """Try what student code must not be able to do, and what it must."""
-        allowed = [f"read {path}" for path in secrets if _opens(path)]
-        try:
-            socket.socket().close()
-            allowed.append("make a socket")
-        except OSError:
-            pass
-        return {"allowed": allowed, "unreadable": [p for p in libraries if not _opens(p)]}
-
-
-def _opens(path: str) -> bool:
-    try:
-        os.close(os.open(path, os.O_RDONLY))
-    except OSError:
-        return False
-    return True
+    survey = staticmethod(survey)
 
 
 def _stand_in(name: str, code: bytes, own_parameters: list[str]) -> Any:
