@@ -5,15 +5,13 @@ import errno
 import importlib.util
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from autograder.classwork import changes, remembered, summary
+from autograder.classwork import changes, for_nbgrader, remembered, summary
 from autograder.classwork.engine import Engine
 from autograder.classwork.folder import STORE, OutputFolder
 from autograder.classwork.records import Ledger, Record
@@ -27,7 +25,6 @@ from autograder.intake.matching import enrol
 from autograder.intake.submissions import Student, Submission
 from autograder.names import person_key
 from autograder.reports.publisher import Publisher
-from autograder.results import Result
 from autograder.seeds import kept_seed, private_seed
 from autograder.sheets.gradebooks import read_gradebook
 from autograder.sheets.marks import DAYS_LATE, Mark, by_owner, read_marks
@@ -67,7 +64,7 @@ class _Run:
     def __init__(self, request: Request, stack: contextlib.ExitStack) -> None:
         name = request.homework.name
         self.out = stack.enter_context(OutputFolder.opened(request.out, name))
-        request = remembered.completed(request, self.out)
+        request = for_nbgrader.completed(remembered.completed(request, self.out))
         self.request, self.stack = request, stack
         course = load_course(request.course)
         self.roster = read_roster(request.roster) if request.roster else []
@@ -166,7 +163,14 @@ class _Run:
         )
         self.out.keep("ledger", ledger)
         if self.request.nbgrader:
-            self._write_to_nbgrader(self.request.nbgrader)
+            for_nbgrader.write(
+                self.request,
+                self.standings,
+                self.choices,
+                self.engine.record,
+                self.policy,
+                self.out.scratch,
+            )
 
         for warning in self.warnings[:10]:
             print(f"Warning: {warning}", file=sys.stderr)
@@ -188,20 +192,3 @@ class _Run:
             self.publisher.write_student(standing, result, record.code)
             self.standings[student] = standing
         bar.update()
-
-    def _write_to_nbgrader(self, course_dir: Path) -> None:
-        from autograder.homeworks import load_homework
-        from autograder.routes.nbgrader_gradebook import write_gradebook
-
-        write_gradebook(course_dir, load_homework(self.request.homework), self._for_nbgrader())
-
-    def _for_nbgrader(self) -> Iterator[tuple[str, Path, Result]]:
-        for number, (submission, choice) in enumerate(self.choices):
-            standing, file = self.standings[submission.students[0]], choice.upload.file
-            if record := self.engine.record(standing.key):
-                path = self.out.scratch / f"{number}{file.suffix}"
-                if file.path and not file.problem:
-                    path = file.path
-                else:
-                    path.write_bytes(b"" if standing.status == "unreadable" else file.read())
-                yield from ((student.id, path, record.result) for student in submission.students)
