@@ -1,13 +1,16 @@
 """Choose the one file to grade among a student's attempts and files, and say why."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
-from autograder.intake.files import File, files_in_upload
+from autograder.intake.files import File, files_in_folder, files_in_upload
 from autograder.intake.submissions import Upload
+from autograder.results import Hold
 from bellmark.reading.notebooks import Unreadable, parse_cells
+from bellmark.reading.work import HandIn
 
 CODE = (".ipynb", ".py")
 MAX_CANDIDATES = 100
@@ -26,6 +29,20 @@ class Choice(NamedTuple):
     """Which attempt and file it is. Safe to show to the student."""
     flags: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
+    holds: tuple[Hold, ...] = ()
+
+    def hand_in(self) -> HandIn:
+        file = self.upload.file
+        try:
+            return HandIn(file.parts[-1], file.read())
+        except Unreadable as cause:
+            return HandIn(file.parts[-1], b"", problem=str(cause), empty=not file.parts[-1])
+
+
+def choose_in(folder: Path, questions: list[str], headings: Mapping[str, str] = {}) -> Choice:
+    """Choose in one student's folder. `headings` are the written questions', by id."""
+    files = files_in_folder(folder, ()) or [File(("",), problem="No file was handed in.")]
+    return choose([Upload(file) for file in files], questions, lambda when: True, headings)
 
 
 def candidates(files: Iterable[File]) -> list[File]:
@@ -58,9 +75,15 @@ def examine(file: File, questions: Iterable[str]) -> Evidence:
 
 
 def choose(
-    uploads: list[Upload], questions: list[str], accepted: Callable[[datetime | None], bool]
+    uploads: list[Upload],
+    questions: list[str],
+    accepted: Callable[[datetime | None], bool],
+    headings: Mapping[str, str] = {},
 ) -> Choice:
-    """Take the latest accepted attempt that answers anything, and its file that answers most."""
+    """Take the latest accepted attempt that answers anything, and its file that answers most.
+
+    Give `headings`, the written questions' by id, so that written answers are compared too.
+    """
     attempts = sorted({upload.attempt for upload in uploads})
     options = []
     for attempt in attempts:

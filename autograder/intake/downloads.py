@@ -4,6 +4,7 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from functools import partial
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class Intake:
     assignment: str | None = None
     plain: bool = False
     """Whether to take every name as it stands, and recognise no platform."""
+    zone: tzinfo | None = None
+    """The course's, which settles what a zone's abbreviation means."""
     layouts: set[str] = field(default_factory=set)
     strays: list[Stray] = field(default_factory=list)
     _found: dict[tuple[str, ...], Submission] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from autograder.intake.submissions import Ids, Key, Student, Submission
-from autograder.names import person_key
+from autograder.names import person_key, unpadded
 
 _PLATFORM_KINDS = ("canvas", "moodle")
 _BY_NAME = 2
@@ -25,6 +25,8 @@ class Person(NamedTuple):
     keys: list[Key]
     group: str = ""
     when: datetime | None = None
+    due: datetime | None = None
+    time_unread: str = ""
 
     @property
     def id(self) -> str:
@@ -73,6 +75,8 @@ def enrol(
             student.keys += person.keys
             student.line = person.line if is_gradebook else None
             submission.when = submission.when or person.when
+            submission.due = submission.due or person.due
+            submission.time_unread = submission.time_unread or person.time_unread
         for rank, submission, student in claims[person.line]:
             if best <= _BY_NAME < rank < _ABSENT + _BY_NAME and len(winners) == 1:
                 # The gradebook shows that this line of the roster did submit after all.
@@ -159,7 +163,7 @@ def _is_plausible(student: Student, person: Person, kind: str, other: str) -> bo
 
 def _loose(value: str) -> str:
     """Spreadsheets drop leading zeros, and a login is often an address without its domain."""
-    return value.lstrip("0") if value.isdigit() else person_key(value).partition("@")[0]
+    return unpadded(person_key(value).partition("@")[0])
 
 
 def _words(name: str) -> list[str]:

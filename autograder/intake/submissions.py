@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from autograder.intake.files import File
 from autograder.names import person_key
+from autograder.results import Hold
 
 Key: TypeAlias = tuple[str, str]
 """The kind of an identifier, and its value. The kinds are "canvas" and "moodle" (those platforms'
@@ -39,6 +40,10 @@ class Upload(NamedTuple):
     marked_late: bool = False
     order: int = 0
     """Greater for the later of one attempt's files, where that is known."""
+    time_unread: str = ""
+    """A time that was given but not understood."""
+    own_name: tuple[str, ...] = ()
+    """The file's path as its author had it, where the platform changed that."""
 
 
 @dataclass(eq=False, slots=True)
@@ -57,6 +62,11 @@ class Submission:
     """The time that a roster or a worksheet gives."""
     origin: str = ""
     """The name of the folder or the download that it was first found in."""
+    holds: list[Hold] = field(default_factory=list)
+    due: datetime | None = None
+    """The platform's own deadline for them, such as a Moodle override."""
+    time_unread: str = ""
+    """A time that a roster or a worksheet gives, but that was not understood."""
 
     @property
     def ids(self) -> list[str]:
