@@ -1,5 +1,5 @@
 # For grading on macOS and Windows: see docs/routes/docker.md.
-FROM python:3.11-slim
+FROM python:3.14-slim
 ARG TORCH_INDEX_URL=https://download.pytorch.org/whl/cpu
 RUN apt-get update -qq && apt-get install -y -qq libseccomp2
 RUN pip install --no-cache-dir --no-deps ${TORCH_INDEX_URL:+--index-url $TORCH_INDEX_URL} torch==2.13.0

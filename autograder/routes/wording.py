@@ -4,7 +4,9 @@ from autograder.course.policy import Hints
 from autograder.results import QuestionResult
 from bellmark.checking import Report
 from bellmark.judging.public import Verdict
+from bellmark.reading.written import PICTURE
 
+MAX_WRITTEN_CHARACTERS = 20_000
 _MARKS = {True: "met", False: "not met", None: "not judged"}
 
 
@@ -17,3 +19,10 @@ def hidden_text(question: QuestionResult) -> str:
 def public_text(verdict: Verdict, hints: Hints) -> str:
     """Return what `check` shows."""
     return repr(Report(verdict if hints == "full" else verdict._replace(hint="")))[:4000]
+
+
+def written_text(answer: str) -> str:
+    """Return a written answer without its pictures, and say where it is cut."""
+    text = PICTURE.sub("[A picture: see the notebook.]", answer) or "No answer."
+    cut = "\n[The answer goes on: see the notebook.]" * (len(text) > MAX_WRITTEN_CHARACTERS)
+    return text[:MAX_WRITTEN_CHARACTERS] + cut

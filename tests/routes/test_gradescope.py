@@ -1,6 +1,8 @@
+import csv
 import errno
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,12 +14,20 @@ from pathlib import Path
 import psutil
 import pytest
 
+from autograder.cli import main
 from autograder.course.file import parse_course
+from autograder.course.lateness import Lateness
 from autograder.grading import Exam
 from autograder.handout.cells import solutions
 from autograder.homeworks import load_homework
-from autograder.routes.gradescope.scoresheet import FAULT, UNFINISHED, lateness
-from autograder.routes.gradescope.uploads import choose_upload
+from autograder.intake.choosing import choose_in
+from autograder.results import Hold
+from autograder.routes.gradescope.lateness import lateness
+from autograder.routes.gradescope.run import DEADLINE_SECONDS, NO_SCORE
+from autograder.routes.gradescope.scoresheet import HELD, STILL_LATE, Scoresheet
+from autograder.routes.settings import Settings
+from autograder.routes.wording import written_text
+from bellmark.judging.public import Verdict
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -56,68 +66,74 @@ def test_nothing_visible_tells_how_the_hidden_tests_went(tools, root, blank, hw2
     assert (tools.scores(first)["glie_schedules"], tools.scores(second)["glie_schedules"]) == (2, 0)
     assert visible(first) == visible(second)
     assert {t["visibility"] for t in first["tests"] if "score" in t} == {"after_published"}
-    assert [t["output"] for t in first["tests"] if t["visibility"] == "hidden"] == [
+    # A test that is hidden for good would keep the total from students.
+    assert {t["visibility"] for t in first["tests"]} == {"visible", "after_published"}
+    assert [t["output"] for t in first["tests"] if "by hand" in t["name"]] == [
         "<b>Mine</b>",
         "No answer.",
     ]
     assert first["test_output_format"] == first["output_format"] == "text"
 
 
-def test_results_are_written_while_a_later_answer_hangs(tools, root, blank, one_answer, tmp_path):
+def test_running_out_of_time_leaves_no_score(tools, root, blank, one_answer):
     hang = {"glie_schedules": "def glie_schedules():\n    sum(range(10**13))"}
     tools.fill(blank, root / "submission" / "work.ipynb", one_answer | hang)
-    # With no public case to hang on, the run gets to the hidden ones at once.
-    cases = json.loads((root / "source" / "public-cases.json").read_bytes())
-    cases["questions"]["glie_schedules"]["cases"] = []
-    (root / "source" / "public-cases.json").write_text(json.dumps(cases))
-
-    path, results = root / "results" / "results.json", {"tests": []}
-    environment = {
-        "AUTOGRADER_ROOT": str(root),
-        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
-    }
-    with psutil.Popen([root / "run_autograder"], env=environment) as process:
-        while "greedy_policy" not in tools.scores(results):
-            with pytest.raises(psutil.TimeoutExpired):
-                process.wait(0.1)
-            results = json.loads(path.read_bytes()) if path.exists() else results
-        process.kill()
-    assert tools.scores(results)["greedy_policy"] == 4
-    assert "glie_schedules" not in tools.scores(results)
-    assert UNFINISHED in results["output"]
-
-
-def test_a_fault_of_the_grader_is_no_score(tools, root, blank):
-    (root / "source" / "public-cases.json").write_text("damaged")
-    results = tools.gradescope(root, blank, status=1)
-    assert (results["output"], tools.scores(results)) == (FAULT, {})
-
-
-def test_an_empty_upload_gets_a_zero_and_advice(tools, root, tmp_path):
-    (tmp_path / "nothing").mkdir()
-    results = tools.gradescope(root, tmp_path / "nothing")
-    assert set(tools.scores(results).values()) == {0}
-    assert "No notebook" in results["output"] and "hw2_control.ipynb" in results["output"]
+    script = (
+        "import pathlib, sys; from autograder.routes.gradescope import run\n"
+        "run.DEADLINE_SECONDS = 3; sys.exit(run.main(pathlib.Path.cwd(), False))"
+    )
+    (root / "results").mkdir()
+    done = tools.run(sys.executable, "-c", script, cwd=root, status=1, timeout=30)
+    assert f"stopped after 3 seconds. {NO_SCORE}" in done.stderr
+    assert not list((root / "results").iterdir())
+    assert DEADLINE_SECONDS <= 600 - 20
 
 
 @pytest.mark.parametrize(
-    ("files", "message"),
+    "damaged",
     [
-        ({"a/b/Copy of hw2 (1).ipynb": "done", "__MACOSX/._x.ipynb": "cut"}, "Graded a/b/Copy of"),
-        ({"hw2_control.ipynb": "blank", "mine.ipynb": "done"}, "Not graded: hw2_control.ipynb"),
-        ({"hw2_control.ipynb": "done", ".ipynb_checkpoints/x.ipynb": "blank"}, "Graded hw2_c"),
-        ({"work.zip": "zip"}, "Graded work.zip/folder/work.ipynb."),
-        ({"work.py": "script", "bellmark/plots.py": "other"}, "Graded work.py."),
-        ({"work.ipynb.json": "done"}, "Graded work.ipynb.json."),
-        ({"work.ipynb": "done", "new.ipynb": "cut"}, "new.ipynb could not be read"),
-        ({"hw1.py": "other"}, "hw1.py has none of the functions of hw2_control"),
-        ({"work.ipynb": "cut"}, "damaged or cut short"),
-        ({"work.zip": "cut"}, "work.zip could not be read"),
-        ({"work.pdf": "other"}, "No notebook"),
-        ({"work.ipynb": "link"}, "No notebook"),
+        "source/public-cases.json",
+        "source/bellmark-settings.json",
+        "source/kit/autograder/batch.py",
+        "submission_metadata.json",
     ],
 )
-def test_an_upload_is_graded_or_explained(files, message, tools, blank, hw2, one_answer, tmp_path):
+def test_a_fault_of_the_grader_leaves_no_score(damaged, tools, root, blank):
+    tools.fill(blank, root / "submission" / "work.ipynb", {})
+    (root / "results").mkdir()
+    (root / "results" / "results.json").write_text('{"score": 0}')
+    (root / damaged).write_text("damaged")
+    done = tools.run(root / "run_autograder", env={"AUTOGRADER_ROOT": str(root)}, status=1)
+    assert "Traceback" in done.stderr
+    assert not list((root / "results").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("files", "said", "points", "held"),
+    [
+        ({}, ["Nothing was graded", "Save your hw2_control.ipynb"], 0, False),
+        (
+            {"a/Copy (1).ipynb": "done", "__MACOSX/._x.ipynb": "cut"},
+            ["Graded a/Copy (1)"],
+            4,
+            False,
+        ),
+        (
+            {"hw2_control.ipynb": "blank", "mine.ipynb": "done"},
+            ["Graded mine.ipynb.", "Not graded: hw2_control.ipynb", "upload only it"],
+            4,
+            False,
+        ),
+        ({"work.zip": "zip"}, ["Graded work.zip/folder/work.ipynb."], 4, False),
+        ({"hw1.py": "other"}, ["hw1.py answers none", "Save your hw2_control.ipynb"], 0, None),
+        ({"work.ipynb": "cut"}, ["work.ipynb: ", "cut short", "Save your"], 0, True),
+        ({"work.pdf": "pdf"}, ["Nothing was graded. work.pdf", "Save your"], 0, True),
+        ({"work.ipynb": "link"}, ["Nothing was graded"], 0, None),
+    ],
+)
+def test_an_upload_is_graded_or_explained(
+    files, said, points, held, tools, root, blank, one_answer, tmp_path
+):
     done = tools.fill(blank, tmp_path / "done.ipynb", one_answer)
     with zipfile.ZipFile(tmp_path / "made.zip", "w") as archive:
         archive.write(done, "folder/work.ipynb")
@@ -126,18 +142,88 @@ def test_an_upload_is_graded_or_explained(files, message, tools, blank, hw2, one
         "blank": blank.read_bytes(),
         "cut": done.read_bytes()[:500],
         "zip": (tmp_path / "made.zip").read_bytes(),
-        "script": one_answer["greedy_policy"].encode(),
         "other": b"def td0_update(): return 0",
+        "pdf": b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n",
     }
+    (tmp_path / "upload").mkdir()
     for name, kind in files.items():
         path = tmp_path / "upload" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(exist_ok=True)
         path.symlink_to(done) if kind == "link" else path.write_bytes(contents[kind])
 
-    cells, said = choose_upload(tmp_path / "upload", Exam(hw2, "seed"))
-    assert message in said
-    has_work = bool({"done", "zip", "script"} & set(files.values()))
-    assert any(one_answer["greedy_policy"] in cell.source for cell in cells or []) == has_work
+    results = tools.gradescope(root, tmp_path / "upload")
+    assert [words for words in said if words not in results["output"]] == []
+    assert sum(tools.scores(results).values()) == points
+    assert held in (None, results["tests"][0]["name"] == HELD)
+
+
+def test_students_see_cautions_first_and_only_staff_see_holds(hw2, tmp_path):
+    (tmp_path / "work.py").write_text("def greedy_policy(Q): return 0")
+    choice = choose_in(tmp_path, list(hw2.by_id))
+    verdicts = [Verdict("greedy_policy", "failed", caution="It uses np.mat.")]
+    plain, held = (Exam(hw2, "seed").unreadable("", empty=True) for _ in range(2))
+    held.holds, held.flags = [Hold("a secret cause", ("greedy_policy",))], ["a secret flag"]
+    first, second = (
+        Scoresheet(Settings(hw2.folder, "seed"), Lateness(), choice, result, verdicts)
+        for result in (plain, held)
+    )
+    results = second.results()
+    assert results["output"].splitlines()[1] == "- greedy_policy: It uses np.mat."
+    assert visible(first.results()) == visible(results)
+    assert results["tests"][0]["name"] == HELD and "greedy_policy" in results["tests"][0]["output"]
+    assert "secret" not in json.dumps(results) and results["stdout_visibility"] == "hidden"
+    assert "a secret cause" in second.for_staff() and "a secret flag" in second.for_staff()
+
+
+def test_a_written_answer_is_shown_without_its_pictures():
+    picture = f"![plot](data:image/png;base64,{'A' * 10**6})"
+    assert written_text(f"See {picture} here.") == "See [A picture: see the notebook.] here."
+    assert written_text("word " * 10**5).endswith("[The answer goes on: see the notebook.]")
+
+
+def as_staff_are_told(task, marks):
+    """Return the written points that a person enters after reading the task."""
+    if found := re.search(r"Take ([\d.]+)% off each", task):
+        return sum(marks) * (1 - float(found[1]) / 100)
+    if found := re.search(r"Take ([\d.]+) points in all", task):
+        return max(0, sum(marks) - float(found[1]))
+    return 0 if "Give each written answer 0" in task else sum(marks)
+
+
+@pytest.mark.parametrize(
+    ("late", "has_task"),
+    [
+        ("percent_per_day = 10", True),
+        ("percent_per_day = 10\nmax_days = 1", True),
+        ('percent_per_day = 1\npercent_of = "maximum"', False),
+        ('percent_per_day = 3\npercent_of = "maximum"', True),
+    ],
+)
+def test_a_late_total_is_the_one_that_grading_the_export_gives(
+    late, has_task, tools, blank, hw2, one_answer, tmp_path
+):
+    course = tmp_path / "course.toml"
+    course.write_text(f'seed = "s"\n[late]\n{late}\n[homework.hw2]\ndue = 2026-03-01T23:59:00Z')
+    written = {question.id: "My answer." for question in hw2.written}
+    export = tmp_path / "export"
+    upload = tools.fill(blank, export / "submission_1" / "work.ipynb", one_answer | written)
+    build = tools.build("hw2", "gradescope", tmp_path / "build", "--course", course)
+    metadata = {"created_at": "2026-03-03T08:00:00.000000-08:00", "users": [{"sid": "7"}]}
+    results = tools.gradescope(tools.unpack(build, tmp_path / "root"), upload, metadata)
+    task = "".join(test["output"] for test in results["tests"] if test["name"] == STILL_LATE)
+    total = sum(tools.scores(results).values()) + as_staff_are_told(task, [3] * len(written))
+
+    (export / "submission_metadata.yml").write_text(
+        "submission_1:\n  :submitters:\n  - :name: Ada\n    :sid: '7'\n"
+        "  :created_at: 2026-03-03 16:00:00.000000000 Z\n"
+    )
+    marks = tmp_path / "marks.csv"
+    marks.write_text("id,question,points\n" + "".join(f"7,{id},3\n" for id in written))
+    options = ["--course", course, "--marks", marks, "-o", tmp_path / "graded"]
+    assert main(["grade", "hw2", *map(str, [export, *options])]) == 0
+    with open(tmp_path / "graded" / "grades.csv", encoding="utf-8-sig") as sheet:
+        (row,) = csv.DictReader(sheet)
+    assert (bool(task), float(row["total"])) == (has_task, pytest.approx(total))
 
 
 def test_the_course_file_sets_points_hints_and_lateness(tools, course_file, blank, hw2, tmp_path):
@@ -214,6 +300,7 @@ def test_student_code_cannot_read_the_secrets(kernel, tools, built, blank, one_a
     ]
     curious = f"""def glie_epsilon(k, scale):
         import os
+import re
         opened = []
         for name in {names}:
             try:
@@ -232,11 +319,12 @@ def test_student_code_cannot_read_the_secrets(kernel, tools, built, blank, one_a
 
 @pytest.fixture
 def python_310(open_folder):
+    """The system's Python on Gradescope's default image."""
     if found := os.environ.get("PYTHON_310"):
         return Path(found)
     if not shutil.which("micromamba"):
         pytest.skip("set PYTHON_310 to a Python 3.10, or install micromamba")
-    prefix = open_folder / "python"  # without Landlock, another user must read it
+    prefix = open_folder / "system"
     command = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "python=3.10"]
     subprocess.run(command, check=True)
     return prefix / "bin" / "python3"
@@ -256,29 +344,36 @@ def peak_megabytes(process):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize(("name", "on_310"), [("hw2", True), ("hw4", False)])
-def test_rehearsal_from_unzip_to_results(name, on_310, request, tools, built, open_folder):
-    """Without PyTorch's own index, 3.10 would get the CUDA build. So hw4 takes this Python."""
-    python = request.getfixturevalue("python_310") if on_310 else Path(sys._base_executable)
+@pytest.mark.parametrize("name", ["hw2", "hw4"])
+def test_rehearsal_from_unzip_to_results(name, python_310, tools, built, open_folder):
+    """Without PyTorch's own index, a CPU build may be at hand only for this Python."""
+    own = f"3.{sys.version_info.minor}"
+    version = own if name == "hw4" and not os.environ.get("TORCH_INDEX_URL") else "3.13"
     homework, root = load_homework(name), open_folder
     tools.run("unzip", "-q", built(name, "gradescope") / "autograder.zip", "-d", root / "source")
     shutil.copy(root / "source" / "run_autograder", root)
     environment = {key: value for key, value in os.environ.items() if "PYTHON" not in key}
-    environment |= {"AUTOGRADER_ROOT": str(root), "PATH": f"{python.parent}:/usr/bin:/bin"}
+    environment |= {"AUTOGRADER_ROOT": str(root), "PATH": f"{python_310.parent}:/usr/bin:/bin"}
+    environment |= {"GRADER_PYTHON": version} if version != "3.13" else {}
     environment.setdefault("TORCH_INDEX_URL", "")
     hide = ["unshare", "--mount", "sh", "-c", f'mount -t tmpfs none {CHECKOUT} && exec "$@"', "-"]
     hide *= subprocess.run([*hide, "true"], capture_output=True).returncode == 0
     subprocess.run([*hide, root / "source" / "setup.sh"], cwd=root, env=environment, check=True)
     asked = tools.run(root / "venv/bin/python", "-I", "-c", "import autograder", status=1)
     assert "No module named 'autograder'" in asked.stderr
+    asked = tools.run(root / "venv/bin/python", "-c", "import libcst, sys; print(sys.version)")
+    assert asked.stdout.startswith(version)
 
     blank = built(name, "students") / f"{homework.name}.ipynb"
     # A magic makes the engine import IPython too.
-    tools.fill(blank, root / "submission" / "work.ipynb", solutions(homework), ["%pip list"])
-    for kernel in [None, without_landlock][: 1 + (on_310 and os.geteuid() == 0)]:
+    answers = solutions(homework)
+    if version == "3.13":  # syntax that the system's Python cannot read
+        answers = {id: code.replace(f"def {id}(", f"def {id}[T](") for id, code in answers.items()}
+    tools.fill(blank, root / "submission" / "work.ipynb", answers, ["%pip list"])
+    for kernel in [None, without_landlock][: 1 + (os.geteuid() == 0)]:
         process = psutil.Popen([*hide, root / "run_autograder"], env=environment, preexec_fn=kernel)
         peak = peak_megabytes(process)
-        print(f"{name} on {python}, checkout hidden: {bool(hide)}, at most {peak:.0f} MB")
+        print(f"{name} on {version}, checkout hidden: {bool(hide)}, at most {peak:.0f} MB")
         results = json.loads((root / "results" / "results.json").read_bytes())
         (root / "results" / "results.json").unlink()
         assert tools.scores(results) == {q.id: q.points for q in homework.questions}

@@ -16,6 +16,7 @@ def bundle(settings: Settings) -> Bundle:
     source = {
         "setup.sh": _shipped("setup.sh"),
         "run_autograder": _shipped("run_autograder"),
+        "install_python.py": _shipped("install_python.py"),
         "requirements.txt": requirements + own_requirements(homework),
         **settings.files(),
         **inside("library", library_files()),

@@ -1,19 +1,27 @@
-"""Grade the one submission in Gradescope's folder, which is the working directory."""
+"""Grade the one submission in Gradescope's folder, which is the working directory.
+
+Gradescope takes any valid results.json for a score, so one is written only when grading is done.
+Whatever is printed is for staff alone.
+"""
 
 import json
 import signal
 import sys
-import traceback
 from pathlib import Path
 
 from autograder.batch import Grader
-from autograder.routes.gradescope.scoresheet import Scoresheet, write_fault
-from autograder.routes.gradescope.uploads import choose_upload
+from autograder.course.lateness import Lateness
+from autograder.files import replace_file
+from autograder.intake.choosing import choose_in
+from autograder.routes.gradescope.lateness import lateness
+from autograder.routes.gradescope.scoresheet import Scoresheet
 from autograder.routes.settings import Settings
+from bellmark.reading.notebooks import Empty, Unreadable
 from bellmark.reading.work import read_work
 
 DEADLINE_SECONDS = 570
-"""After its ten minutes, Gradescope throws away even the results that were written."""
+"""At ten minutes, Gradescope ends the run itself and records a 0."""
+NO_SCORE = "This submission has no score. Run the autograder again, or use `bellmark grade`."
 
 
 class _OutOfTime(BaseException):
@@ -23,35 +31,41 @@ class _OutOfTime(BaseException):
 def main(root: Path, only_prove: bool) -> int:
     source, results = root / "source", root / "results" / "results.json"
     metadata = root / "submission_metadata.json"
-    settings = Settings.read(source)
     secrets = [source, results.parent, root / "submission", metadata]
     if only_prove:
-        with settings.grader(secrets):
+        with Settings.read(source).grader(secrets):
             return 0
     signal.signal(signal.SIGALRM, _stop)
     signal.alarm(DEADLINE_SECONDS)
     try:
+        settings = Settings.read(source)
+        known = json.loads(metadata.read_bytes()) if metadata.exists() else {}
         with settings.grader(secrets) as grader:
-            known = json.loads(metadata.read_bytes()) if metadata.exists() else {}
-            _grade(grader, root / "submission", Scoresheet(results, settings, known))
+            sheet = _grade(grader, root / "submission", settings, lateness(known, settings.policy))
     except _OutOfTime:
-        print("Out of time. The results so far are kept.", file=sys.stderr)
+        print(f"Grading was stopped after {DEADLINE_SECONDS} seconds. {NO_SCORE}", file=sys.stderr)
         return 1
     except Exception:
-        write_fault(results, traceback.format_exc())
+        print(f"The grader failed. {NO_SCORE}", file=sys.stderr)
         raise
+    finally:
+        signal.alarm(0)
+    print(sheet.for_staff())
+    replace_file(results, json.dumps(sheet.results(), indent=1).encode())
     return 0
 
 
-def _grade(grader: Grader, submission: Path, sheet: Scoresheet) -> None:
-    exam, slot = grader.exam, grader.slots[0]
-    cells, sheet.message = choose_upload(submission, exam)
-    if cells is None:
-        sheet.write(exam.unreadable(sheet.message))
-        return
-    sheet.verdicts = exam.check_publicly(cells, slot, exam.homework.questions)
-    sheet.write_unfinished()
-    sheet.write(exam.grade(read_work(cells), slot, sheet.add))
+def _grade(grader: Grader, submission: Path, settings: Settings, late: Lateness) -> Scoresheet:
+    exam, slot, homework = grader.exam, grader.slots[0], grader.homework
+    headings = {question.id: question.heading for question in homework.written}
+    choice = choose_in(submission, list(homework.by_id), headings)
+    try:
+        work = read_work(choice.hand_in())
+    except Unreadable as cause:
+        result = exam.unreadable(str(cause), isinstance(cause, Empty))
+        return Scoresheet(settings, late, choice, result, problem=str(cause))
+    verdicts = exam.check_publicly(work, slot, homework.questions)
+    return Scoresheet(settings, late, choice, exam.grade(work, slot), verdicts)
 
 
 def _stop(*_: object) -> None:

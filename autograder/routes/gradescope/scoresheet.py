@@ -1,107 +1,141 @@
-"""Gradescope's results.json, written again whenever more is known."""
+"""What students and staff are shown on Gradescope."""
 
-import json
 from collections.abc import Sequence
-from datetime import datetime
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from autograder.course.lateness import Lateness
-from autograder.course.policy import Policy
-from autograder.files import replace_file
-from autograder.results import QuestionResult, Result
+from autograder.intake.choosing import Choice
+from autograder.results import Result
+from autograder.routes.gradescope.lateness import left_to_staff
 from autograder.routes.settings import Settings
-from autograder.routes.wording import hidden_text, public_text
+from autograder.routes.wording import hidden_text, public_text, written_text
 from bellmark.judging.public import Verdict
 
-UNFINISHED = "Grading did not finish, so this is not your final score. Please tell the staff."
-FAULT = "The grader failed. This is not your fault, and not a score. Please tell the staff."
+Test: TypeAlias = dict[str, Any]
+
+HELD = "Staff: check this score before you publish it"
+STILL_LATE = "Staff: take the rest of the late penalty"
+MAX_NAMED = 20
 
 
+@dataclass
 class Scoresheet:
-    """Only `message` and the public checks are visible at once.
+    """What is visible at once comes from the files, the time and the public checks alone.
 
-    There is no total at the top, since nothing says that Gradescope would hide it.
+    The rest waits until grades are published. No test is hidden for good, since students would
+    then never see their total. There is no total at the top, since nothing says that Gradescope
+    would hide it.
     """
 
-    def __init__(self, path: Path, settings: Settings, metadata: dict[str, Any]) -> None:
-        self.path, self.homework, self.policy = path, settings.homework, settings.policy
-        self.late = lateness(metadata, self.policy)
-        self.message = ""
-        self.verdicts: Sequence[Verdict] = ()
-        self.marked: dict[str, QuestionResult] = {}
+    settings: Settings
+    late: Lateness
+    choice: Choice
+    result: Result
+    verdicts: Sequence[Verdict] = ()
+    problem: str = ""
+    """Why the upload could not be read."""
 
-    def add(self, question: QuestionResult) -> None:
-        self.marked[question.id] = question
-        self.write_unfinished()
-
-    def write_unfinished(self) -> None:
-        so_far = list(self.marked.values())
-        result = Result(homework=self.homework.name, score=0.0, max_score=0.0, questions=so_far)
-        self.write(result, UNFINISHED)
-
-    def write(self, result: Result, warning: str = "") -> None:
-        shown = self.policy.for_student(self.policy.rescale(result))
-        tests = [
-            _test(
-                f"Public check: {verdict.name}", "visible", public_text(verdict, self.policy.hints)
-            )
-            | {"status": "passed" if verdict.status == "passed" else "failed"}
+    def results(self) -> dict[str, Any]:
+        """Return the content of results.json."""
+        policy = self.settings.policy
+        shown = policy.for_student(policy.rescale(self.result))
+        public = [
+            _test(f"Public check: {verdict.name}", public_text(verdict, policy.hints))
+            | {
+                "visibility": "visible",
+                "status": "passed" if verdict.status == "passed" else "failed",
+            }
             for verdict in self.verdicts
         ]
+        tests = [*self._held(), *self._late(shown.score or 0.0), *public]
         tests += [
-            _test(question.id, "after_published", hidden_text(question))
+            _test(question.id, hidden_text(question))
             | {"score": question.score, "max_score": question.max_score}
             for question in shown.questions
         ]
-        if penalty := self.late.penalty(shown.score or 0.0, self.policy.max_score):
-            late = _test("Late penalty", "after_published", f"Submitted {self.late}.")
-            tests.append(late | {"score": -penalty, "max_score": 0, "status": "failed"})
         if shown.notes:
-            tests.append(_test("Notes on your notebook", "after_published", "\n".join(shown.notes)))
-        for question in self.homework.written if not warning else ():
-            title = f"{question.heading} (mark by hand, of {self.policy.written[question.id]:g})"
-            tests.append(_test(title, "hidden", result.written.get(question.id) or "No answer."))
-        if result.flags:
-            tests.append(_test("Needs a person's look", "hidden", "\n".join(result.flags)))
-        late_note = f"Submitted {self.late}." if self.late.days else ""
-        _write(self.path, "\n".join(filter(None, [warning, self.message, late_note])), tests)
+            tests.append(_test("Notes on your notebook", "\n".join(shown.notes)))
+        for question in () if self.problem else self.settings.homework.written:
+            title = f"{question.heading} (marked by hand, of {policy.written[question.id]:g})"
+            tests.append(_test(title, written_text(self.result.written.get(question.id, ""))))
+        return {
+            "output": "\n\n".join(filter(None, self._for_student_now())),
+            # The default format would render a student's file name as HTML.
+            **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+            "stdout_visibility": "hidden",
+            # An export holds no deadlines, but it does hold this.
+            "extra_data": {"bellmark_due": self.late.due and self.late.due.isoformat()},
+            "tests": tests,
+        }
+
+    def for_staff(self) -> str:
+        """Return what students never see."""
+        lines = [
+            f"HELD ({', '.join(hold.questions) or 'the whole score'}): {hold.cause}"
+            for hold in (*self.choice.holds, *self.result.holds)
+        ]
+        lines += [f"Worth a look: {flag}" for flag in (*self.choice.flags, *self.result.flags)]
+        return _encodable("\n".join(lines)) or "Nothing needs a person's look."
+
+    def _for_student_now(self) -> list[str]:
+        cautions = [f"- {each.name}: {each.caution}" for each in self.verdicts if each.caution]
+        if cautions:
+            heading = (
+                "Some answers may work in your notebook, but fail here. "
+                "Change them and upload again, or tell the staff."
+            )
+            cautions.insert(0, heading)
+        late = f"Submitted {self.late}." if self.late.days else ""
+        return [_encodable("\n".join(part)) for part in (cautions, self._files(), [late])]
+
+    def _files(self) -> list[str]:
+        name, homework = self.choice.upload.file.name, self.settings.homework.name
+        others = self.choice.passed_over
+        again = f"Save your {homework}.ipynb and upload it, with any .py files that it imports."
+        if self.problem:
+            lines = [f"Nothing was graded. {name + ': ' if name else ''}{self.problem}"]
+        else:
+            lines = [f"Graded {name}."]
+        if others:
+            more = f" and {len(others) - MAX_NAMED} more" * (len(others) > MAX_NAMED)
+            lines.append(f"Not graded: {', '.join(others[:MAX_NAMED])}{more}.")
+        lines += [hold.cause for hold in self.choice.holds]
+        if self.problem:
+            lines.append(again)
+        elif all(verdict.status == "blank" for verdict in self.verdicts):
+            lines.append(f"{name} answers none of the code questions of {homework}. {again}")
+        elif others or self.choice.holds:
+            lines.append("To have another file graded, upload only it and what it imports.")
+        return lines
+
+    def _held(self) -> list[Test]:
+        holds = [*self.choice.holds, *self.result.holds]
+        if not holds:
+            return []
+        named = dict.fromkeys(question for hold in holds for question in hold.questions)
+        part = f" for {', '.join(named)}" * all(hold.questions for hold in holds)
+        text = (
+            f"The autograder's score{part} may be wrong through no fault of the student's. "
+            "Staff see the cause in the autograder's output, on this page."
+        )
+        return [_test(HELD, text) | {"status": "failed"}]
+
+    def _late(self, score: float) -> list[Test]:
+        policy, tests = self.settings.policy, []
+        if penalty := self.late.penalty(score, policy.max_total):
+            test = _test("Late penalty", f"Submitted {self.late}.")
+            tests.append(test | {"score": -penalty, "max_score": 0, "status": "failed"})
+        if task := left_to_staff(self.late, score, policy):
+            text = f"Submitted {self.late}. The autograder took that from the code only.\n{task}"
+            tests.append(_test(STILL_LATE, text) | {"status": "failed"})
+        return tests
 
 
-def write_fault(path: Path, cause: str) -> None:
-    """With no score in the file, Gradescope reports a failure of the autograder."""
-    _write(path, FAULT, [_test("Fault of the grader", "hidden", cause)])
+def _test(name: str, output: str) -> Test:
+    return {"name": name, "visibility": "after_published", "output": _encodable(output)}
 
 
-def lateness(metadata: dict[str, Any], policy: Policy) -> Lateness:
-    """Count from the upload, since a regrade runs later.
-
-    A student's own date on Gradescope is an extension. The assignment's date there counts only
-    if the course file has none.
-    """
-    users = metadata.get("users") or []
-    common = _moment((metadata.get("assignment") or {}).get("due_date"))
-    own = [_moment((user.get("assignment") or {}).get("due_date")) for user in users]
-    dates = [date for date in own if date != common] + [common] * (policy.due is None)
-    granted = max(filter(None, dates), default=None)
-    return policy.lateness(_moment(metadata.get("created_at")), map(_names, users), granted)
-
-
-def _names(user: dict[str, Any]) -> list[str]:
-    names = [str(user[key]) for key in ("email", "sid", "name") if user.get(key)]
-    return names + [name.partition("@")[0] for name in names if "@" in name]
-
-
-def _moment(text: str | None) -> datetime | None:
-    return datetime.fromisoformat(text.replace("Z", "+00:00")) if text else None
-
-
-def _test(name: str, visibility: str, output: str) -> dict[str, Any]:
-    return {"name": name, "visibility": visibility, "output": output}
-
-
-def _write(path: Path, output: str, tests: list[dict[str, Any]]) -> None:
-    # The default format would render a student's file name as HTML.
-    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
-    results = {"output": output, **formats, "stdout_visibility": "hidden", "tests": tests}
-    replace_file(path, json.dumps(results, indent=1).encode())
+def _encodable(text: str) -> str:
+    """A file's name may hold a lone surrogate, which is not valid in JSON."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,55 @@
+"""How late a submission is, and what that takes from the written answers, which staff mark."""
+
+from datetime import datetime
+from typing import Any
+
+from autograder.course.lateness import Lateness
+from autograder.course.policy import Policy
+
+
+def lateness(metadata: dict[str, Any], policy: Policy) -> Lateness:
+    """Count from the upload, since a regrade runs later.
+
+    A student's own date on Gradescope is an extension. The assignment's date there counts only
+    if the course file has none.
+    """
+    users = metadata.get("users") or []
+    common = _moment((metadata.get("assignment") or {}).get("due_date"))
+    own = [_moment((user.get("assignment") or {}).get("due_date")) for user in users]
+    dates = [date for date in own if date != common] + [common] * (policy.due is None)
+    granted = max(filter(None, dates), default=None)
+    return policy.lateness(_moment(metadata.get("created_at")), map(_names, users), granted)
+
+
+def left_to_staff(late: Lateness, score: float, policy: Policy) -> str:
+    """Say how to take the rest of the penalty, so that it falls on the whole total.
+
+    Args:
+        score: The autograded points, from which the autograder takes what it can.
+    """
+    written = sum(policy.written.values())
+    if not late.share or not written:
+        return ""
+    if late.share < 1 and not late.of_maximum:
+        return (
+            f"Take {late.share * 100:g}% off each written answer's mark, with a point adjustment: "
+            f"a mark of 5 becomes {5 * (1 - late.share):g}."
+        )
+    rest = round(late.penalty(score + written, policy.max_total) - score, 4)
+    if rest <= 0:
+        return ""
+    if rest >= written:
+        return "Give each written answer 0 points."
+    return (
+        f"Take {rest:g} points in all off the written answers' marks, with point adjustments. "
+        "If they earn less than that, give each 0."
+    )
+
+
+def _names(user: dict[str, Any]) -> list[str]:
+    names = [str(user[key]) for key in ("email", "sid", "name") if user.get(key)]
+    return names + [name.partition("@")[0] for name in names if "@" in name]
+
+
+def _moment(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text.replace("Z", "+00:00")) if text else None
