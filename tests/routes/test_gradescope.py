@@ -125,7 +125,7 @@ def test_a_fault_of_the_grader_leaves_no_score(damaged, tools, root, blank):
             False,
         ),
         ({"work.zip": "zip"}, ["Graded work.zip/folder/work.ipynb."], 4, False),
-        ({"hw1.py": "other"}, ["hw1.py answers none", "Save your hw2_control.ipynb"], 0, None),
+        ({"hw1.py": "other"}, ["Graded hw1.py", "Is it your finished hw2_control"], 0, None),
         ({"work.ipynb": "cut"}, ["work.ipynb: ", "cut short", "Save your"], 0, True),
         ({"work.pdf": "pdf"}, ["Nothing was graded. work.pdf", "Save your"], 0, True),
         ({"work.ipynb": "link"}, ["Nothing was graded"], 0, None),
@@ -241,6 +241,7 @@ def test_the_course_file_sets_points_hints_and_lateness(tools, course_file, blan
     assert scores["greedy_policy"] == 10
     assert scores.pop("Late penalty") == pytest.approx(-0.2 * sum(scores.values()))
     assert "2 days late" in results["output"]
+    assert results["extra_data"] == {"bellmark_due": "2026-03-01T23:59:00-08:00"}
     assert not any(mistake.hint in test["output"] for test in results["tests"])
 
 
@@ -300,7 +301,6 @@ def test_student_code_cannot_read_the_secrets(kernel, tools, built, blank, one_a
     ]
     curious = f"""def glie_epsilon(k, scale):
         import os
-import re
         opened = []
         for name in {names}:
             try:

@@ -92,7 +92,6 @@ class Scoresheet:
     def _files(self) -> list[str]:
         name, homework = self.choice.upload.file.name, self.settings.homework.name
         others = self.choice.passed_over
-        again = f"Save your {homework}.ipynb and upload it, with any .py files that it imports."
         if self.problem:
             lines = [f"Nothing was graded. {name + ': ' if name else ''}{self.problem}"]
         else:
@@ -102,9 +101,11 @@ class Scoresheet:
             lines.append(f"Not graded: {', '.join(others[:MAX_NAMED])}{more}.")
         lines += [hold.cause for hold in self.choice.holds]
         if self.problem:
-            lines.append(again)
-        elif all(verdict.status == "blank" for verdict in self.verdicts):
-            lines.append(f"{name} answers none of the code questions of {homework}. {again}")
+            lines.append(
+                f"Save your {homework}.ipynb and upload it, with any .py files it imports."
+            )
+        elif not any(verdict.status == "passed" for verdict in self.verdicts):
+            lines.append(f"It passes no public check. Is it your finished {homework}.ipynb?")
         elif others or self.choice.holds:
             lines.append("To have another file graded, upload only it and what it imports.")
         return lines
