@@ -13,14 +13,23 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autograder.errors import InputError
-from autograder.files import read_text
+from autograder.imports import packages_imported
+from autograder.sources import STAFF_PACKAGES
 
 if TYPE_CHECKING:
     from autograder.questions import Homework
 
 
+KIT = Path(__file__).resolve().parents[1]
+"""Where the kit's packages lie side by side: a checkout, site-packages, or Gradescope's copy."""
+
+
 def package_folder(name: str) -> Path | None:
     """Return where a top-level package lies, without importing it."""
+    if name in STAFF_PACKAGES:  # the path may lead to someone else's folder of that name first
+        if not (KIT / name / "__init__.py").is_file():
+            raise InputError(f"The kit's folder {KIT / name} is missing. Install Bellmark again.")
+        return (KIT / name).resolve()
     spec = importlib.util.find_spec(name)
     return Path(spec.origin).resolve().parent if spec and spec.origin else None
 
@@ -28,7 +37,26 @@ def package_folder(name: str) -> Path | None:
 def kit_folders() -> list[Path]:
     """Return the folders of the homeworks that come with the kit."""
     solutions = package_folder("solutions")
-    return sorted(file.parent for file in solutions.glob("*/homework.py")) if solutions else []
+    found = sorted(file.parent for file in solutions.glob("*/homework.py")) if solutions else []
+    if not found:
+        raise InputError(f"The kit's folder {solutions} holds no homework. Install Bellmark again.")
+    return found
+
+
+def _import_staff_packages() -> None:
+    """Import the kit's own, whatever else of the same name is on the path."""
+    for name in STAFF_PACKAGES:
+        spec = importlib.machinery.PathFinder.find_spec(name, [str(KIT)])
+        own = package_folder(name)
+        if name not in sys.modules and spec and spec.loader:
+            sys.modules[name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(sys.modules[name])
+        module = sys.modules[name]
+        if [Path(entry).resolve() for entry in getattr(module, "__path__", [])] != [own]:
+            raise InputError(
+                f"This program has imported {module!r}, which hides the kit's own {own}. "
+                f"Give the other {name} a new name."
+            )
 
 
 def find_homework(name: str) -> Path:
@@ -51,7 +79,8 @@ def find_homework(name: str) -> Path:
 
 def uses_torch(folder: Path) -> bool:
     """Tell without loading the homework, so that both processes can import torch at once."""
-    return "import torch" in read_text(folder / "lesson.md")
+    library = package_folder("bellmark")
+    return "torch" in packages_imported(folder, [KIT, *([library.parent] if library else [])])
 
 
 def load_homework(name: str | Path) -> "Homework":
@@ -66,6 +95,7 @@ def load_homework(name: str | Path) -> "Homework":
 
 def import_from(folder: Path, module: str) -> ModuleType:
     """Import one of a homework's files. Its folder is a package, so `from . import` works."""
+    _import_staff_packages()
     if folder in kit_folders():
         package = f"solutions.{folder.name}"
     else:

@@ -1,21 +1,29 @@
-"""Find the slips in an instructor's homework when it is loaded, before they can reach a grade."""
+"""Find the slips in a homework, before they can reach a grade."""
 
 import inspect
+import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from autograder.cases import Case, Paper
 from autograder.errors import GraderFault, InputError
 from autograder.handout.cells import pieces
 from autograder.homeworks import authors_errors
+from autograder.idle_answers import idle_answer_that_scores
 from autograder.in_process import mark_function
 from autograder.kinds.value import Value
 from autograder.questions import Criterion, Homework, Question
 from autograder.seeds import PUBLIC_SEED
-from autograder.versions import Mistake, Variant
-from bellmark.judging.probe import probe
+from autograder.versions import Mistake, Variant, undefined_names
+from bellmark.judging.probe import Function, probe
+
+_MISSING = ("NameError", "ImportError", "ModuleNotFoundError")
+_MISSPELT = re.compile(r"module '[\w.]+' has no attribute '\w+'")
 
 
 def proofread(homework: object, folder: Path) -> Homework:
@@ -81,6 +89,8 @@ def _check_declaration(question: Question) -> None:
         except SyntaxError as error:
             line = (error.text or "").strip()
             raise ValueError(f"{version.id} is not valid Python: {error.msg}: {line}") from error
+        except (NameError, ImportError, AttributeError) as error:
+            raise ValueError(f"{version.id} does not run: {error}") from error
 
 
 def _check_on_cases(question: Question) -> None:
@@ -105,11 +115,35 @@ def _check_on_cases(question: Question) -> None:
     shown = {case.call.arguments for case in public}
     if all(case.arguments and case.call.arguments in shown for case in hidden):
         raise ValueError("no case depends on rng, so the hidden cases would be the public ones")
+    if answer := idle_answer_that_scores(question):
+        first = question.criteria[0].title
+        advice = (
+            "A class needs a kind whose harness calls its methods"
+            if inspect.isclass(question.reference)
+            else "Make the first criterion compare results that differ from case to case"
+        )
+        raise ValueError(f"{answer} earns the points for {first!r}. {advice}")
     for mistake in question.mistakes:
         # It would be "caught", and then name every student's typo as this misconception.
-        error = probe(question.function(mistake), public[0].call).get("error")
-        if error and error["type"] == "NameError":
-            raise ValueError(f"{mistake.id} does not run: {error['message']}")
+        if cause := _why_it_cannot_run(question.function(mistake), public):
+            raise ValueError(f"{mistake.id} does not run: {cause}")
+
+
+def _why_it_cannot_run(fn: Function, cases: list[Case]) -> str | None:
+    """A mistake may raise, as students' answers do, but not for want of a name or a module.
+
+    Names are sought in its code, which covers every case without running the long hidden ones.
+    """
+    if names := undefined_names(fn):
+        return f"name {names[0]!r} is not defined"
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        errors = [probe(fn, case.call).get("error") for case in cases]
+    for error in filter(None, errors):
+        never_bound = error["type"] == "UnboundLocalError" and all(errors)
+        if never_bound or error["type"] in _MISSING or _MISSPELT.fullmatch(error["message"]):
+            return str(error["message"])
+    return None
 
 
 def _cases(paper: Paper) -> list[Case]:

@@ -1,5 +1,8 @@
 """Mistakes and valid variants: runnable versions of an answer, derived from the reference."""
 
+import builtins
+import dis
+import inspect
 import re
 import textwrap
 from collections.abc import Callable, Mapping
@@ -84,6 +87,30 @@ def compile_version(version: Version, reference: Definition) -> Function:
 
 
 function_of = cache(compile_version)
+
+
+def undefined_names(compiled: Function) -> list[str]:
+    """Return the globals that a compiled version or its helpers use, and that nothing defines."""
+    own = vars(compiled).values() if inspect.isclass(compiled) else [compiled]
+    functions = [f for f in own if inspect.isfunction(f) and f.__code__.co_filename[0] == "<"]
+    waiting = [(f.__code__, f.__globals__) for f in functions]
+    seen, missing, stored = set(), [], set()
+    while waiting:
+        code, namespace = waiting.pop()
+        if code in seen:
+            continue
+        seen.add(code)
+        waiting += [(inner, namespace) for inner in code.co_consts if isinstance(inner, CodeType)]
+        for step in dis.get_instructions(code):
+            if step.opname == "STORE_GLOBAL":
+                stored.add(step.argval)
+            elif step.opname == "LOAD_GLOBAL":
+                found = namespace.get(step.argval)
+                if inspect.isfunction(found) and found.__globals__ is namespace:
+                    waiting.append((found.__code__, namespace))
+                elif step.argval not in namespace and not hasattr(builtins, step.argval):
+                    missing.append(step.argval)
+    return [name for name in missing if name not in stored]
 
 
 @cache

@@ -4,11 +4,14 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 
+from autograder.cases import Paper
 from autograder.handout.committed import committed_files
 from autograder.homeworks import kit_folders, load_homework
+from autograder.in_process import mark_function
 from bellmark.judging.compare import Tolerance, close
 from bellmark.judging.plain import loads
 
@@ -17,6 +20,7 @@ every_homework = pytest.mark.parametrize("folder", kit_folders(), ids=lambda fol
 
 @every_homework
 def test_verify_finds_no_problem(folder):
+    """It proofreads the homework too, as loading does for an instructor's."""
     command = [sys.executable, "-m", "autograder", "verify", folder.name, "--seed", "tests", "-j1"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -33,6 +37,23 @@ def test_committed_files_are_not_stale(folder):
         else:  # another processor rounds gradients differently
             same = close(*(loads(each) for each in (kept, text)), Tolerance(1e-4, 1.0))
         assert same, stale
+
+
+def test_a_misspelt_name_is_not_taken_for_a_misconception():
+    def mc_prediction(episodes, n_states, gamma):
+        return len(rewards)  # noqa: F821
+
+    marked = mark_function(Paper(load_homework("hw1").by_id["mc_prediction"], "x"), mc_prediction)
+    assert (marked.status, marked.mistake) == ("error", None)
+
+
+def test_dividing_by_powers_of_gamma_is_recognised_as_students_write_it():
+    def discounted_returns(rewards, gamma):
+        powers = gamma ** np.arange(len(rewards))
+        return np.cumsum((powers * rewards)[::-1])[::-1] / powers
+
+    question = load_homework("hw1").by_id["discounted_returns"]
+    assert mark_function(Paper(question, "x"), discounted_returns).mistake == "MC20"
 
 
 def test_no_two_homeworks_share_a_question_name():

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from importlib import resources
+    from autograder.homeworks import KIT
 
     folder: Path = options.folder
     if not re.fullmatch(r"\w[\w-]*", folder.name):
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
     title = re.sub(r"[_-]+", " ", folder.name).strip().capitalize()
     folder.mkdir(mode=0o700, parents=True)
     # The template holds an answer, so it lies with the others, where students' code cannot read.
-    for file in resources.files("solutions").joinpath("templates/homework").iterdir():
+    for file in (KIT / "solutions/templates/homework").iterdir():
         if file.is_file():
             text = file.read_text(encoding="utf-8").replace("HOMEWORK TITLE", title)
             (folder / file.name).write_text(text, encoding="utf-8")

@@ -25,11 +25,13 @@ def _count_problems(folder: Path, options: argparse.Namespace) -> int:
 
     from autograder.batch import Grader, default_jobs
     from autograder.errors import InputError
+    from autograder.proofreading import proofread
     from autograder.seeds import new_seed
     from autograder.verifying import examine, specimens
 
     seed, problems, public = options.seed or new_seed(), 0, []
     with Grader(folder, seed, jobs=options.jobs or default_jobs(), confined=None) as grader:
+        proofread(grader.homework, folder)  # loading skips it for the kit's own
         chosen = [each for each in specimens(grader.homework) if options.k in each.label]
         if not chosen:
             raise InputError(f"Nothing in {folder.name} has {options.k!r} in its name.")

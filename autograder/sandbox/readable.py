@@ -1,5 +1,10 @@
-"""What a confined fork may read: Python and its libraries, less every secret among them."""
+"""What a confined fork may read: Python and its libraries, less every secret among them.
 
+Where a secret and a library folder lie one inside the other, the inner one decides. So the kit's
+answers in site-packages are hidden, and a virtual environment in a class's folder is readable.
+"""
+
+import contextlib
 import os
 import site
 import sys
@@ -7,22 +12,89 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.homeworks import package_folder
+from autograder.homeworks import KIT, package_folder
 from autograder.sources import STAFF_PACKAGES
 
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /sys/devices/system/cpu
 """
+_ANSWERS_IN_A_CHECKOUT = (".git", "benchmarks", "build", "dist", "examples", "tests")
 
 
-def kit_secrets() -> list[Path]:
-    """Return the folders of the kit that hold answers."""
-    return [folder for name in STAFF_PACKAGES if (folder := package_folder(name))]
+def kit_secrets(kit: Path = KIT) -> list[Path]:
+    """Return the folders that hold answers, in this copy of the kit or in another."""
+    in_checkout = _ANSWERS_IN_A_CHECKOUT if _is_checkout(kit) else ()
+    return [kit / name for name in (*STAFF_PACKAGES, *in_checkout) if os.path.exists(kit / name)]
 
 
-def readable_paths(secrets: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """Return the paths that may be read, and the import folders that may only be listed."""
+def _is_checkout(kit: Path) -> bool:
+    return os.path.isdir(kit / "assignments" / "bellmark")
+
+
+class Access:
+    """The libraries and the secrets of one run.
+
+    Attributes:
+        readable: The paths beneath which everything may be read.
+        listable: The import folders that hold a secret, and so may only be listed.
+    """
+
+    def __init__(self, secrets: Iterable[Path]) -> None:
+        self.libraries = _library_folders()
+        kits = {KIT, *_copies_of_the_kit(self.libraries)}
+        given = {*secrets, *(secret for kit in kits for secret in kit_secrets(kit))}
+        self.secrets = {path.resolve() for path in given}
+        if sys.pycache_prefix:  # bytecode is then kept apart from its source
+            cache = Path(sys.pycache_prefix).resolve()
+            self.secrets |= {cache.joinpath(*p.absolute().parts[1:]) for p in given | self.secrets}
+        self._hidden = self.secrets | {path.resolve() for kit in kits for path in _staff_only(kit)}
+        self._holders = {parent for path in self._hidden for parent in path.parents}
+        self.listable: list[str] = []
+        self._import_path = {Path(entry).resolve() for entry in sys.path}
+        self.readable = sorted({str(p) for root in self.libraries for p in self._around(root)})
+
+    def _around(self, path: Path) -> Iterator[Path]:
+        if path in self._hidden:
+            return
+        if path not in self._holders:
+            yield path
+            return
+        if path in self._import_path or os.path.exists(path / "__init__.py"):
+            self.listable.append(str(path))
+        for child in _entries(str(path)):
+            yield from self._around(Path(child.path))
+
+    def forbidden(self) -> Iterator[str]:
+        """Yield every file under every secret, and each secret folder that must not be listed.
+
+        It does not consult `readable`, since it is there to find a fault in that.
+        """
+        apart = {str(path) for path in self.libraries | self.secrets}
+        open_folders = {parent for path in self.libraries for parent in path.parents}
+        for secret in sorted(self.secrets):
+            listed = secret in open_folders or any(map(secret.is_relative_to, self.listable))
+            if not (listed and os.path.isdir(secret)):
+                yield str(secret)
+            waiting = [str(secret)]
+            while waiting:
+                for entry in _entries(waiting.pop()):
+                    if entry.path in apart:
+                        continue
+                    if entry.is_dir():
+                        waiting.append(entry.path)
+                    else:
+                        yield entry.path
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    """Links are left out: a link's target is readable, or not, in its own right."""
+    with contextlib.suppress(OSError), os.scandir(folder) as entries:
+        return [entry for entry in entries if not entry.is_symlink()]
+    return []
+
+
+def _library_folders() -> set[Path]:
     python = [
         *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
@@ -30,27 +102,28 @@ def readable_paths(secrets: Iterable[Path]) -> tuple[list[str], list[str]]:
         *(entry for entry in sys.path if entry.endswith("-packages")),
         package_folder("bellmark") or "",
     ]
-    roots = {Path(path).resolve() for path in [*_SYSTEM.split(), *python] if os.path.exists(path)}
-    # Another Python's copy of the kit gives the same answers away.
-    copies = [
-        copy
-        for root in roots
-        for name in STAFF_PACKAGES
-        for pattern in (name, f"python*/*-packages/{name}")
-        for copy in root.glob(pattern)
-    ]
-    hidden = {path.resolve() for path in [*secrets, *copies]}
-    holders = {parent for path in hidden for parent in path.parents}
-    # A class's files may lie in a folder that also holds the virtual environment.
-    readable = {path for root in roots for path in _around(root, hidden, holders)}
-    listable = [entry for entry in sys.path if entry and Path(entry).resolve() in roots & holders]
-    return sorted(map(str, readable)), listable
+    return {Path(path).resolve() for path in [*_SYSTEM.split(), *python] if os.path.exists(path)}
 
 
-def _around(path: Path, hidden: set[Path], holders: set[Path]) -> Iterator[Path]:
-    if path in holders:
-        for child in path.iterdir():
-            if not child.is_symlink():  # a link's target is readable, or not, in its own right
-                yield from _around(child, hidden, holders)
-    elif path not in hidden:
-        yield path
+def _copies_of_the_kit(libraries: set[Path]) -> Iterator[Path]:
+    """Another Python's copy gives the same answers away, however deep it lies."""
+    roots = {str(path) for path in libraries}
+    waiting = [root for root in roots if not root.startswith("/sys/")]
+    while waiting:
+        folder = waiting.pop()
+        for entry in _entries(folder):
+            if not entry.is_dir() or entry.name in ("node_modules", "__pycache__"):
+                continue
+            if entry.name == "reference_impl" or (
+                entry.name == "solutions" and any(Path(entry.path).glob("*/homework.py"))
+            ):
+                yield Path(folder)
+            elif entry.path not in roots and not os.path.exists(f"{entry.path}/__init__.py"):
+                waiting.append(entry.path)  # nothing is installed inside a Python package
+
+
+def _staff_only(kit: Path) -> list[Path]:
+    """Return the rest of a copy of the kit, for which student code has no use."""
+    if _is_checkout(kit):
+        return [kit]
+    return [kit / "autograder", *kit.glob("bellmark-*-info")]

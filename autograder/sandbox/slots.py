@@ -1,6 +1,7 @@
 """Where judges get their workers: from the fork server, or unconfined as new processes."""
 
 import contextlib
+import itertools
 import multiprocessing
 import os
 import pickle
@@ -13,8 +14,9 @@ from pathlib import Path
 from typing import Protocol
 
 from autograder.errors import GraderFault, InputError
-from autograder.sandbox import limits, wire
+from autograder.sandbox import limits, windows_drives, wire
 from autograder.sandbox.forks import Fork, Stopped
+from autograder.sandbox.readable import Access
 
 START_SECONDS = 120.0
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "TMPDIR", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
@@ -25,13 +27,15 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "USER": "student",
 }
+_FILES_PER_SURVEY = 20_000
+_ELSEWHERE = "Grade on Linux, under WSL 2, or with the project's Dockerfile"
 
 
 class ConfinementUnavailable(InputError):
-    def __init__(self, cause: str) -> None:
+    def __init__(self, cause: str, remedy: str = _ELSEWHERE) -> None:
         super().__init__(
-            f"Student code cannot be confined here: {cause}. Grade on Linux, under WSL 2, or "
-            "with the project's Dockerfile. If you trust every submission, pass --unconfined."
+            f"Student code cannot be confined here: {cause}. {remedy}. "
+            "If you trust every submission, pass --unconfined."
         )
 
 
@@ -66,35 +70,30 @@ class ForkServer:
         for end in theirs:
             end.close()
         self.slots = [_ServerSlot(end) for end in ours]
+        self._held = contextlib.ExitStack()
 
     def seal(self, secrets: Sequence[Path], harnesses: Iterable[str]) -> None:
-        """Finish starting, and prove with a real fork that none of `secrets` can be read."""
-        from autograder.sandbox.readable import readable_paths
-
+        """Finish starting, and prove with a real fork that no file of `secrets` can be read."""
         control = self.slots[0].control
-        readable, listable = readable_paths(secrets)
+        access = Access(secrets)
+        self._held.enter_context(windows_drives.held_open([*access.readable, *access.listable]))
         try:
-            wire.send(control, pickle.dumps((readable, listable, sorted(harnesses))))
+            wire.send(control, pickle.dumps((access.readable, access.listable, sorted(harnesses))))
             if problem := wire.receive(control).decode():
                 raise ConfinementUnavailable(problem)
         except (EOFError, ConnectionError):
             raise GraderFault("The fork server ended while starting.") from None
 
-        samples = [str(_a_file_in(path.resolve(), readable)) for path in secrets]
+        forbidden = access.forbidden()
         libraries = [os.__file__, sys.modules["numpy"].__file__, sys.modules["bellmark"].__file__]
         with contextlib.closing(self.slots[0].start()) as fork:
-            fork.send(START_SECONDS, "survey", samples, libraries)
-            survey = fork.receive(START_SECONDS)["done"]
-        if survey["allowed"]:
-            raise ConfinementUnavailable(
-                f"it could {survey['allowed'][0]}. Without Landlock, every secret must lie in a "
-                "folder that only root can enter (chmod 700)"
-            )
-        if survey["unreadable"]:
-            raise ConfinementUnavailable(
-                f"it could not read {survey['unreadable'][0]}. Without Landlock, Python and its "
-                "libraries must be readable by every user"
-            )
+            while files := list(itertools.islice(forbidden, _FILES_PER_SURVEY)):
+                fork.send(START_SECONDS, "survey", files, libraries)
+                survey = fork.receive(START_SECONDS)["done"]
+                if survey["allowed"]:
+                    raise _too_open(survey["allowed"][0])
+                if survey["unreadable"]:
+                    raise _too_closed(survey["unreadable"][0])
 
     def close(self) -> None:
         for slot in self.slots:
@@ -102,13 +101,42 @@ class ForkServer:
                 slot.control.shutdown(socket.SHUT_RDWR)
             slot.control.close()
         self._process.wait()
+        self._held.close()
 
 
-def _a_file_in(secret: Path, readable: list[str]) -> Path:
-    # A class's files may lie in a folder that also holds the virtual environment.
-    libraries = [path for path in readable if secret in Path(path).parents]
-    files = (file for file in secret.rglob("*") if file.is_file() and not file.is_symlink())
-    return next((f for f in files if not any(map(f.is_relative_to, libraries))), secret)
+def _too_open(deed: str) -> ConfinementUnavailable:
+    if _has_landlock():
+        remedy = "Keep the homework, the submissions and the output apart from Python's libraries"
+    else:
+        remedy = (
+            "Without Landlock, every secret must lie in a folder that only root can enter "
+            "(chmod 700)"
+        )
+    return ConfinementUnavailable(f"it could {deed}", remedy)
+
+
+def _too_closed(library: str) -> ConfinementUnavailable:
+    cause = f"it could not read {library}"
+    if not _has_landlock():
+        remedy = "Without Landlock, Python and its libraries must be readable by every user"
+    elif windows_drives.among([library]):
+        cause += ", because that lies on a Windows drive, where Landlock cannot grant access"
+        remedy = (
+            "Install Bellmark and its virtual environment in your Linux home folder (~). "
+            "The submissions may stay where they are"
+        )
+    else:
+        remedy = (
+            "Python's libraries must be real files, not links, and their folder must not be "
+            "given as the homework, the submissions or the output"
+        )
+    return ConfinementUnavailable(cause, remedy)
+
+
+def _has_landlock() -> bool:
+    from autograder.sandbox import landlock  # it can be imported only on Linux
+
+    return landlock.version() > 0
 
 
 class _ServerSlot:

@@ -43,10 +43,10 @@ RETURNS = [
         "MC20",
         "You divide by powers of γ, which fails when γ is 0 or the power underflows. Can G_t be "
         "built from G_{t+1} instead?",
-        body="""
-            powers = gamma ** np.arange(len(rewards))
-            return np.cumsum((powers * rewards)[::-1])[::-1] / powers
-        """,
+        edits={
+            _ACCUMULATE: "G = gamma**t * rewards[t] + G",
+            "returns[t] = G": "returns[t] = np.divide(G, gamma**t)",
+        },
     ),
 ]
 DISCOUNTED_RETURNS = [
