@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.errors import InputError
-from autograder.sheets.rosters import is_canvas, is_moodle
-from autograder.sheets.tables import Table, number, points_text, read_table, title_key
+from autograder.sheets.deadlines import moodle_pair
+from autograder.sheets.rosters import IDENTITY, is_canvas, is_moodle, student_rows
+from autograder.sheets.tables import Row, Table, number, points_text, read_table, title_key
 
 _TITLES = {
     "Canvas": re.compile(r"(?P<title>.+?)\s*\(\d+\)"),
@@ -19,6 +20,7 @@ _TITLES = {
     ),
 }
 _ANOTHER_HOMEWORK = re.compile(r"(hw|homework)[\W_]*\d", re.IGNORECASE)
+_REQUIRED = {*IDENTITY, "integrationid", "rootaccount", "section", "endoflineindicator"}
 
 
 class Column(NamedTuple):
@@ -58,7 +60,10 @@ class Gradebook(NamedTuple):
         return sum(number(cell) is not None for cell in cells)
 
     def filled(self, totals: Mapping[int, float], out_of: float) -> bytes:
-        """Return the file with these lines' totals, scaled to the column's own maximum."""
+        """Return an upload of these lines' totals, scaled to the column's own maximum.
+
+        It holds no other grade, since the platform's may have changed since the download.
+        """
         table, at = self.table, self.column.at
         scale = self.maximum / out_of if self.maximum and out_of else 1.0
         # Keep what the platform itself may have written. Anything else is a spreadsheet's doing.
@@ -68,14 +73,33 @@ class Gradebook(NamedTuple):
         text = io.StringIO()
         dialect = "unix" if self.platform == "Blackboard" else "excel"  # "unix" quotes every cell
         writer = csv.writer(text, dialect, delimiter=delimiter, lineterminator="\r\n")
-        writer.writerow(table.header)
-        for line, cells in table.rows:
-            cells = cells + [""] * (len(table.header) - len(cells))
-            if line in totals:
-                cells[at] = points_text(totals[line] * scale, 2).replace(".", mark)
-            writer.writerow(cells)
+        kept = self._uploaded_columns()
+        writer.writerow(table.header[column] for column in kept)
+        for row in table.rows:
+            cells = row.cells + [""] * (len(table.header) - len(row.cells))
+            if row.line in totals:
+                cells[at] = points_text(totals[row.line] * scale, 2).replace(".", mark)
+            elif not (self.platform == "Canvas" and _is_maxima(row)):
+                continue  # not even a blank, which Canvas takes for a grade to be removed
+            writer.writerow(cells[column] for column in kept)
         keeps_encoding = delimiter == "\t" or table.encoding == "utf-8-sig"
         return text.getvalue().encode(table.encoding if keeps_encoding else "utf-8")
+
+    def _uploaded_columns(self) -> list[int]:
+        header = self.table.header
+        if self.platform == "Moodle":
+            # The comments come after the time of grading. Nothing before it is written back.
+            last = max(moodle_pair(header) or [len(header)])
+            return [at for at in range(len(header)) if at <= max(last, self.column.at)]
+        return [
+            at
+            for at, title in enumerate(header)
+            if at == self.column.at or title_key(title) in _REQUIRED
+        ]
+
+
+def _is_maxima(row: Row) -> bool:
+    return any(title_key(cell) == "pointspossible" for cell in row.cells)
 
 
 def _platform(header: list[str]) -> str | None:
@@ -106,8 +130,7 @@ def read_gradebook(path: Path, homework: str, wanted: str | None = None) -> Grad
 
 
 def _columns(table: Table, platform: str) -> list[Column]:
-    student = table.column("student") if platform == "Canvas" else None
-    maxima = [row for row in table.rows if "pointspossible" in title_key(row.at(student))]
+    maxima = list(filter(_is_maxima, table.rows)) if platform == "Canvas" else []
     return [
         Column(
             at, found["title"], maxima[0].at(at) if maxima else found.groupdict().get("max") or ""
@@ -130,8 +153,7 @@ def _chosen(table: Table, columns: list[Column], homework: str, wanted: str | No
         # A lone column under another name is taken only if no grade in it would be lost.
         if not fits and len(columns) == 1 and not _ANOTHER_HOMEWORK.search(columns[0].title):
             graded = [row for row in table.rows if number(row.at(columns[0].at)) is not None]
-            is_blank = all("pointspossible" in title_key("".join(r.cells)) for r in graded)
-            fits = columns if is_blank else []
+            fits = columns if all(map(_is_maxima, graded)) else []
     if len(fits) != 1:
         titles = ", ".join(repr(table.header[column.at]) for column in fits or columns)
         advice = f"Give --column with one of: {titles}" if titles else "It has no assignments"
@@ -141,6 +163,7 @@ def _chosen(table: Table, columns: list[Column], homework: str, wanted: str | No
 
 def _moodle_column(table: Table, wanted: str | None) -> Column:
     """Titles are translated, but the grade always stands before its maximum, the same for all."""
+    table = table._replace(rows=[row for row, _ in student_rows(table)])
     maximum = table.column("maximumgrade")
     if maximum is None:
         values = [{number(row.at(at)) for row in table.rows} for at in range(len(table.header))]

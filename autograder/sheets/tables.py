@@ -6,7 +6,9 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_low
 from typing import NamedTuple
 
 from autograder.errors import InputError
@@ -29,6 +31,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[Row]
     delimiter: str
+    """Empty for a workbook."""
     encoding: str
 
     def column(self, *titles: str) -> int | None:
@@ -50,10 +53,68 @@ def title_key(cell: str) -> str:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """Find the header among any title rows, under whichever separator gives it most columns."""
+    """Read delimited text or an .xlsx workbook, from its header down."""
     data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path} is a workbook. Save it as CSV UTF-8.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            f"{path} is an old .xls workbook, or has a password. Save it as .xlsx or CSV UTF-8."
+        )
+    read = _from_workbook if data.startswith(b"PK\x03\x04") else _from_text
+    if (table := read(path, data, is_header)) is None:
+        raise InputError(f"{path} has no header row with {expected}.")
+    titles = [title_key(cell) for cell in table.header]
+    rows = [row for row in table.rows if [title_key(cell) for cell in row.cells] != titles]
+    # A stray separator moves every cell after it, even if only an empty one falls off the end.
+    width = max(len(titles), median_low([len(row.cells) for row in rows] or [0]))
+    for row in rows:
+        if len(row.cells) > width or _used(row.cells) > _used(table.header):
+            advice = f"Quote a {table.delimiter!r} inside a cell, and give" * bool(table.delimiter)
+            raise table.error(
+                row, f"it has more cells than the header. {advice or 'Give'} each column a title."
+            )
+    return table._replace(rows=rows)
+
+
+def _used(cells: Sequence[str | None]) -> int:
+    """Return the number of cells up to the last that is not empty."""
+    return max((n for n, cell in enumerate(cells, 1) if cell is None or cell.strip()), default=0)
+
+
+def _n_titles(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _from_workbook(path: Path, data: bytes, is_header: Callable[[list[str]], bool]) -> Table | None:
+    from autograder.sheets.workbooks import read_worksheets
+
+    tables = {}
+    for title, numbered in read_worksheets(path, data).items():
+        rows = [Row(n, [c or "" for c in cells[: _used(cells)]]) for n, cells in numbered]
+        if not (headers := [row for row in rows[:_TITLE_ROWS] if is_header(row.cells)]):
+            continue
+        first, header = max(headers, key=lambda row: _n_titles(row.cells))
+        if unsaved := [n for n, cells in numbered if n >= first and None in cells]:
+            raise InputError(
+                f"{path}, line {unsaved[0]}: a formula has no saved value. "
+                "Open the workbook in a spreadsheet program and save it."
+            )
+        below = [
+            Row(n, cells + [""] * (len(header) - len(cells)))
+            for n, cells in rows
+            if n > first and cells
+        ]
+        tables[title] = Table(path, header, below, "", "utf-8")
+    filled = {title: table for title, table in tables.items() if table.rows}
+    if len(filled) > 1:
+        raise InputError(
+            f"{path}: the worksheets {' and '.join(map(repr, filled))} could each be meant. "
+            "Hide all but one, or put their rows on one worksheet."
+        )
+    return next(iter((filled or tables).values()), None)
+
+
+def _from_text(path: Path, data: bytes, is_header: Callable[[list[str]], bool]) -> Table | None:
+    """Find the header among any title rows, under whichever separator gives it most columns."""
     encoding = json.detect_encoding(data)  # by the byte-order mark: Blackboard's .xls is UTF-16
     try:
         text = data.decode(encoding)
@@ -66,25 +127,39 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         with contextlib.suppress(csv.Error):
             for _, cells in zip(range(_TITLE_ROWS), reader, strict=False):
                 if is_header(cells):
-                    titled = sum(bool(cell.strip()) for cell in cells)
-                    headers.append((titled, -reader.line_num, delimiter == ",", delimiter))
+                    rank = _n_titles(cells), -reader.line_num, delimiter == ","
+                    headers.append((*rank, delimiter))
     if not headers:
-        raise InputError(f"{path} has no header row with {expected}.")
+        return None
     _, line, _, delimiter = max(headers)
-    header, *rows = _rows(path, text, delimiter, first=-line)
-    titles = [title_key(cell) for cell in header.cells]
-    rows = [row for row in rows if [title_key(cell) for cell in row.cells] != titles]
+    lines = io.StringIO(text, newline="").readlines()
+    header, *rows = _rows(path, lines, delimiter, first=-line)
     table = Table(path, header.cells, rows, delimiter, encoding)
-    for row in rows:
-        if any(cell.strip() for cell in row.cells[len(titles) :]):
-            raise table.error(row, f"it has more cells than the header. Quote a {delimiter!r}.")
+    if delimiter == ",":
+        _refuse_split_points(table, lines)
     return table
 
 
-def _rows(path: Path, text: str, delimiter: str, first: int) -> list[Row]:
-    lines = io.StringIO(text, newline="").readlines()[first - 1 :]
+def _refuse_split_points(table: Table, lines: list[str]) -> None:
+    """In `2,5 good` the comma may be a decimal mark, though the row has no cell too many."""
+    for at, titles in enumerate(pairwise(map(title_key, table.header))):
+        if titles[0] != "points" or titles[1] not in ("comment", "comments", "reason"):
+            continue
+        for row in table.rows:
+            whole, part = row.at(at), re.match(r"\d+", row.at(at + 1))
+            if not (part and whole.isdigit()) or len(row.cells) > len(table.header):
+                continue
+            if re.search(rf"(^|,) *{whole},{part[0]}", lines[row.line - 1]):
+                raise table.error(
+                    row,
+                    f"{whole},{part[0]} is ambiguous. If it is one number, write "
+                    f"{whole}.{part[0]}. If not, begin the comment with a word.",
+                )
+
+
+def _rows(path: Path, lines: list[str], delimiter: str, first: int) -> list[Row]:
     # Strict, because one unclosed quote would otherwise swallow every row below it.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines[first - 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
     rows, line = [], first
     try:
         for cells in reader:

@@ -33,7 +33,7 @@ def test_every_way_of_saving_gives_the_same_grades(desk, save):
         ("graded", "6.5"),
         ("missing", ""),
     ]
-    assert desk.text("upload.csv").lower().splitlines()[1:] == ["#gg,,#", "#zf,6.5,#"]
+    assert desk.text("upload.csv").lower().splitlines()[1:] == ["#zf,6.5,#"]
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,7 @@ def test_every_way_of_saving_gives_the_same_grades(desk, save):
         ("ada,why,3,", "more than the maximum of 2"),
         ("ada,why,good,", "'good' is not a number"),
         ("ada,why,1,5", "write 1.5"),
+        ("ada,why,1,5 good", "1,5 is ambiguous"),
         ("ada,why,1,5,Good", "more cells than the header"),
         ("ada,wy,1,", "'wy' is not a question"),
         ("ada,double,4,", "needs its reason"),
@@ -70,7 +71,7 @@ def test_marks_come_on_top_and_their_file_is_never_rewritten(desk):
         "6.5",
         "pending",
     )
-    assert [row["HW7 Points Grade"] for row in desk.table("upload.csv")] == ["6.5", ""]
+    assert [row["HW7 Points Grade"] for row in desk.table("upload.csv")] == ["6.5"]
     assert (desk.out / "marks.csv").read_bytes() == marks.encode()
     assert [row["id"] for row in desk.table("marks_2.csv")] == ["eve"]
     assert "no one student has the id adda" in desk.text("index.html")
@@ -119,8 +120,11 @@ def test_another_homeworks_empty_column_is_not_filled(tmp_path):
     ("content", "message"),
     [
         ("Name\nZoé\n".encode("cp1252"), "line 2: this is not UTF-8"),
-        (b"PK\x03\x04", "is a workbook"),
-        (b"id,submitted\nada,01/02/2026 14:05\n", "line 2: write the time"),
+        (b"PK\x03\x04", "is not an .xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", "is an old .xls workbook"),
+        (b"id,name,,\n1,Quill, Ada,\n", "line 2: it has more cells"),
+        (b"id,name,group\n1,Quill, Ada,\n2,Zoe,\n", "line 2: it has more cells"),
+        (b"id,name\n#N/A,Ada\n", "a formula gave #N/A"),
         (b"id,submitted\nada,2026-01-02 14:05\nada,2026-01-05 14:05\n", "another time"),
         (b"a,b\n1,2\n", "no header row"),
         (b"SID\n1.23457E+11\n", "has rounded an id"),
