@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     job.add_argument(
         "--versions", type=int, metavar="N", help=f"how many papers (default: {DEFAULT_VERSIONS})"
     )
-    job.add_argument("--roster", type=Path, metavar="CSV", help="one paper for each student")
-    job.add_argument("--score", type=Path, metavar="CSV", help="score responses to the quiz in DIR")
+    job.add_argument("--roster", type=Path, metavar="FILE", help="one paper for each student")
+    job.add_argument("--score", type=Path, metavar="FILE", help="score responses to DIR's quiz")
     job.add_argument("--list", action="store_true", help="list the problems")
     parser.add_argument("--problems", metavar="ID,ID", help="only these, in this order")
     parser.add_argument("--title", help="default: Quiz")
@@ -37,17 +37,18 @@ def run(options: argparse.Namespace) -> int:
 def _make(options: argparse.Namespace) -> int:
     from autograder.handout.guard import refuse_student_folder
     from autograder.homeworks import find_homework, kit_folders
+    from autograder.intake.matching import Person
     from autograder.quizzes.bank import load_bank
     from autograder.quizzes.folder import draw_quiz, write_quiz
     from autograder.quizzes.sheets import read_roster
 
     if options.roster:
-        names = read_roster(options.roster)
+        people = read_roster(options.roster)
     else:
         versions = DEFAULT_VERSIONS if options.versions is None else options.versions
         if not 0 < versions <= MAX_VERSIONS:
             raise InputError(f"--versions must be from 1 to {MAX_VERSIONS}.")
-        names = {str(number): "" for number in range(1, versions + 1)}
+        people = [Person(n, "", [("version", str(n))]) for n in range(1, versions + 1)]
 
     folders = [find_homework(name) for name in options.homeworks]
     bank = load_bank(folders or [each for each in kit_folders() if (each / "quiz.py").is_file()])
@@ -62,9 +63,11 @@ def _make(options: argparse.Namespace) -> int:
     out, title = options.out, " ".join((options.title or "").split()) or "Quiz"
     refuse_student_folder(out)
     entries = [bank[name] for name in chosen]
-    quiz = draw_quiz(out, title, entries, names, bool(options.roster), options.seed)
+    quiz = draw_quiz(out, title, entries, people, bool(options.roster), options.seed)
     write_quiz(out, quiz)
     print(f"Papers: {len(quiz.papers)}. Problems on each: {len(chosen)}.")
+    if options.roster and (others := len(quiz.papers) - len(people)):
+        print(f"Papers kept for students who are not on this roster: {others}.")
     print(f"For students: {out / 'print.html'}, or one file each in {out / 'students'}")
     print(f"For staff only: the key, the response sheet and the LMS files in {out / 'staff'}")
     return 0

@@ -9,12 +9,14 @@ import msgspec
 
 from autograder.errors import InputError
 from autograder.files import replace_file
+from autograder.intake.matching import Person
 from autograder.quizzes.bank import Entry, draw_papers
 from autograder.quizzes.canvas import canvas_package
 from autograder.quizzes.moodle import moodle_xml
+from autograder.quizzes.owners import Owners, remember
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
-from autograder.quizzes.sheets import blank_sheet, id_key
+from autograder.quizzes.sheets import blank_sheet
 from autograder.seeds import kept_seed, private_seed
 from autograder.sheets.tables import csv_text
 
@@ -23,11 +25,11 @@ def draw_quiz(
     out: Path,
     title: str,
     entries: Sequence[Entry],
-    names: dict[str, str],
+    people: Sequence[Person],
     personal: bool,
     seed: str | None,
 ) -> Quiz:
-    """Return the quiz in `out`, with a paper added for each id in `names` that has none.
+    """Return the quiz in `out`, with a paper added for each of `people` who has none.
 
     A paper that is there may have been handed out, so its problems never change.
     """
@@ -46,12 +48,13 @@ def draw_quiz(
     kept = kept_seed(seed_file)
     if seed and seed.strip() != kept:
         raise InputError(f"{seed_file} holds another seed. Leave --seed out, or change the folder.")
-    drawn = {id_key(paper.id): paper for paper in quiz.papers}
-    for key, name in names.items():
-        if name and id_key(key) in drawn:
-            drawn[id_key(key)].name = name
-    missing = {key: name for key, name in names.items() if id_key(key) not in drawn}
-    quiz.papers += draw_papers(entries, kept, missing, quiz.papers)
+    owned = Owners(quiz.papers).of_roster(people)
+    missing = [person for person in people if person.line not in owned]
+    added = draw_papers(entries, kept, {person.id: "" for person in missing}, quiz.papers)
+    quiz.papers += added
+    owned |= {person.line: paper for person, paper in zip(missing, added, strict=True)}
+    for person in people:
+        remember(owned[person.line], person)
     return quiz
 
 

@@ -45,6 +45,9 @@ class Paper(msgspec.Struct):
     """A student's id, or a version's number."""
     name: str
     items: list[Item]
+    keys: list[tuple[str, str]] = []
+    """The kind and the value of every id that a roster has given this student."""
+    former_names: list[str] = []
 
 
 class Quiz(msgspec.Struct):

@@ -1,27 +1,22 @@
 """Read who sits a quiz, and what they answered."""
 
 import re
-import unicodedata
 from pathlib import Path
+from statistics import median_high
 
 from autograder.errors import InputError
-from autograder.names import person_key
-from autograder.quizzes.papers import LETTERS, Quiz
+from autograder.intake.matching import Person
+from autograder.quizzes.owners import Owners, id_key
+from autograder.quizzes.papers import LETTERS, Paper, Quiz
 from autograder.quizzes.scoring import Response
 from autograder.sheets import rosters
-from autograder.sheets.tables import Row, Table, as_text, read_table, title_key
+from autograder.sheets.tables import Row, Table, read_table, title_key
 
 _ANSWER_TITLE = re.compile(r"(?:q|question|problem)?0*(\d+)")
 _ANSWER = re.compile(rf"\(?([{LETTERS}])[.)]?")
 
 
-def id_key(text: str) -> str:
-    """Equal for ids that a spreadsheet may turn into one another, as it does 007 into 7."""
-    return unicodedata.normalize("NFC", as_text(text)).casefold().lstrip("'0")
-
-
-def read_roster(path: Path) -> dict[str, str]:
-    """Return each student's name by id."""
+def read_roster(path: Path) -> list[Person]:
     people = rosters.read_roster(path)
     lines: dict[str, int] = {}
     for person in people:
@@ -30,7 +25,7 @@ def read_roster(path: Path) -> dict[str, str]:
                 f"{path}, lines {line} and {person.line}: both are {person.id!r}, apart from "
                 "letter case and leading zeros. Give each student an id of their own."
             )
-    return {person.id: "" if person.name == person.id else person.name for person in people}
+    return people
 
 
 def blank_sheet(quiz: Quiz) -> list[list[str]]:
@@ -52,44 +47,49 @@ def read_responses(path: Path, quiz: Quiz) -> list[Response]:
     if version is None and not quiz.personal:
         raise InputError(f"{path} needs a column 'version', to say which paper each student had.")
 
-    papers = {id_key(paper.id): paper for paper in quiz.papers}
-    known_names = {person_key(paper.name) for paper in quiz.papers if paper.name}
+    papers, owners = {id_key(paper.id): paper for paper in quiz.papers}, Owners(quiz.papers)
+    rows = list(rosters.student_rows(table))
+    full = _full_length(table, [row for row, _ in rows], max(at for _, at in numbered) + 1)
     responses: dict[str, Response] = {}
-    for row in table.rows:
-        student, name = _who(table, row)
-        if id_key(student) in responses:
-            raise table.error(row, f"{student!r} has an earlier row too.")
+    for row, person in rows:
+        student, name = person.id, person.name
+        if not student:
+            raise table.error(row, "it needs a student's id or name.")
         letters = [_letter(table, row, column) for _, column in numbered]
+        paper: Paper | None
         if quiz.personal:
-            if (paper := papers.get(id_key(student))) is None:
-                raise table.error(row, f"no paper was made for {student!r}.")
-            if _ANSWER.fullmatch(name.lower()) and name != paper.name:
-                raise table.error(row, f"{name!r} stands under the name. Is a cell missing?")
-            if person_key(name) != person_key(paper.name) and person_key(name) in known_names:
-                raise table.error(row, f"{student!r} is {paper.name}, not {name}.")
+            try:
+                paper = owners.of_response(person)
+            except InputError as error:
+                raise table.error(row, str(error)) from error
             student, name = paper.id, paper.name
         else:
             number = re.sub(r"[.,]0+$", "", row.at(version))
             if (paper := papers.get(id_key(number))) is None and any(letters):
                 raise table.error(row, f"version {number!r} is not one of 1 to {len(papers)}.")
+        if len(row.cells) < full and any(letters):
+            raise table.error(
+                row, "it is shorter than other rows. Is a cell missing? Write - for a blank."
+            )
+        if id_key(student) in responses:
+            raise table.error(row, f"{person.id!r} has an earlier row too.")
         responses[id_key(student)] = Response(student, name, paper, letters)
     for key, paper in papers.items() if quiz.personal else ():
         responses.setdefault(key, Response(paper.id, paper.name, paper, [""] * n))
     return list(responses.values())
 
 
+def _full_length(table: Table, rows: list[Row], to_last_answer: int) -> int:
+    """Return how many cells a row must have. In a shorter one, answers may have moved left."""
+    n_titles = max(n for n, title in enumerate(table.header, start=1) if title.strip())
+    lengths = [min(len(row.cells), n_titles) for row in rows] or [0]
+    return max(median_high(lengths), to_last_answer) if max(lengths) >= to_last_answer else 0
+
+
 def _numbered(header: list[str]) -> list[tuple[int, int]]:
     """Return each answer column's problem number and position."""
     titles = (_ANSWER_TITLE.fullmatch(title_key(cell)) for cell in header)
     return [(int(title[1]), column) for column, title in enumerate(titles) if title]
-
-
-def _who(table: Table, row: Row) -> tuple[str, str]:
-    try:
-        (person,) = rosters.people_in(table._replace(rows=[row]))
-    except InputError as error:
-        raise table.error(row, f"it needs a student's id or name. ({error})") from error
-    return person.id, person.name
 
 
 def _letter(table: Table, row: Row, column: int) -> str:

@@ -1,6 +1,7 @@
 """Scoring a sheet of responses."""
 
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,7 @@ def score(bellmark):
     [
         "id,q1,q2\n007,{0},{1}\n12,{2},{3}\nb/3,,{4}\n4,,\n",
         "\ufeffQuiz 2\r\n\r\nID;Q1;Q2;\r\n7;{0};({1})\r\n12.0; {2} ;{3}\r\n;;\r\nB/3;-;{4})\r\n",
-        "Question 2\tStudent ID\tQuestion 1\n{1}\t'007\t{0}\n{3}\t12\t{2}\n{4}\tb/3\n",
+        "Question 2\tStudent ID\tQuestion 1\n{1}\t'007\t{0}\n{3}\t12\t{2}\n{4}\tb/3\t\n",
     ],
 )
 def test_each_student_is_scored_on_their_own_paper(papers, score, layout):
@@ -115,3 +116,55 @@ def test_ids_that_a_spreadsheet_would_merge_are_refused(bellmark):
 )
 def test_a_row_that_slipped_is_refused(papers, score, row, cause):
     assert cause in score(f"id,name,q1,q2\n{row}\n")
+
+
+OWN = "id,name\n1001,Ada Quill\n1002,Zoë Fern\n"
+# Zoë's number in Canvas happens to be Ada's student number.
+CANVAS = (
+    "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
+    '"Quill, Ada",4821,1001,aquill,A\n"Fern, Zoe",1001,1002,zfern,A\n"Student, Test",9,,f00d,A\n'
+)
+
+
+def make(bellmark, roster):
+    Path("roster.csv").write_text(roster, encoding="utf-8")
+    status, printed = bellmark(*MAKE, "--roster", "roster.csv")
+    assert status == 0, printed
+    return read_quiz(Path("quiz/staff/key.json")).papers
+
+
+@pytest.mark.parametrize("only_one_id", [False, True])
+@pytest.mark.parametrize("rosters", [(OWN, CANVAS), (CANVAS, OWN)], ids=["own", "canvas"])
+def test_a_rerun_under_other_ids_keeps_the_papers(bellmark, score, rosters, only_one_id):
+    ada, zoe = first = make(bellmark, rosters[0])
+    if only_one_id:  # as the first release kept them
+        key = json.loads(Path("quiz/staff/key.json").read_bytes())
+        key["papers"] = [{k: p[k] for k in ("id", "name", "items")} for p in key["papers"]]
+        Path("quiz/staff/key.json").write_text(json.dumps(key))
+    again = make(bellmark, rosters[1])
+    assert [(p.id, p.items) for p in again] == [(p.id, p.items) for p in first]
+    for title, one, two in ("SID", "1001", "1002"), ("id", "aquill", "ZFERN"):
+        rows = f"{one},{letter(ada, 1)},{letter(ada, 2)}\n{two},{letter(zoe, 1)},\n"
+        assert score(f"{title},q1,q2\n{rows}") == [(ada.id, "2", ""), (zoe.id, "1", "")]
+    assert "has an earlier row" in score("login,SID,q1,q2\naquill,,a,a\n,1001,b,b\n")
+
+
+def test_a_namesake_who_joins_late_gets_a_paper(bellmark):
+    make(bellmark, OWN)
+    assert [p.id for p in make(bellmark, "id,name\n1003,Ada Quill\n")] == ["1001", "1002", "1003"]
+
+
+def test_a_name_must_fit_its_id(bellmark, score):
+    make(bellmark, OWN)
+    make(bellmark, OWN.replace("Quill", "Reed"))
+    for name in "Ada Quill", '"REED, Ada"', "A. Reed", "Ada", "Ada May Reed", "":
+        assert score(f"id,name,q1,q2\n1001,{name},,\nTotal,,1,1\n")[0] == ("1001", "", "")
+    for name in "Gus Gone", "Ada Fern", "Fern Zoe", "Zoe":
+        assert f"is Ada Reed, not {name}" in score(f"id,name,q1,q2\n1001,{name},a,b\n")
+
+
+@pytest.mark.parametrize(
+    "text", ["id,q1,q2\n007,a,b\n12,b\n", "id,q1,q2,note\n007,a,b,\n12,b,\n4,,,ill\n"]
+)
+def test_a_short_row_among_full_ones_is_refused(papers, score, text):
+    assert "line 3: it is shorter than other rows" in score(text)
