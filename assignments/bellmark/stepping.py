@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bellmark.envs.grids import GridWorld
+from bellmark.judging.compare import Tolerance, close
+from bellmark.judging.explain import show
+from bellmark.judging.plain import plain
 from bellmark.types import Transition
 
 ARROWS = "↑→↓←"
@@ -28,18 +31,20 @@ def step_through(
     alpha: float,
     gamma: float,
 ) -> None:
-    """Print each backup with its numbers, starting from zeros.
+    """Print each Q-learning backup with its numbers, starting from zeros.
 
-    `update` is called as `update(Q, s, a, r, s_next, terminated, alpha, gamma)`.
+    `update` is called as `update(Q, s, a, r, s_next, terminated, alpha, gamma)`. Where it gives
+    another result, that is printed too, and the table goes on from the right one.
     """
     Q = np.zeros((env.n_states, env.n_actions))
     for s, a, r, s_next, terminated, _ in steps:
-        old, new = Q[s, a], update(Q.copy(), s, a, r, s_next, terminated, alpha, gamma)
-        # Read off the student's result, so that what is shown is what their function did.
-        future = ((new - old) / alpha + old - r) / gamma + 0.0
+        yours = plain(update(Q.copy(), s, a, r, s_next, terminated, alpha, gamma))
+        old, future = Q[s, a], 0.0 if terminated else Q[s_next].max()
+        Q[s, a] = new = old + alpha * (r + gamma * future - old)
+        is_right = close(yours, float(new), Tolerance(1e-6, 1.0))
         print(
             f"Q({env.labels[s]:>3}, {ARROWS[a]}) ← {old:.2f} + {alpha:g} × "
             f"({r:g} + {gamma:g} × {future:.2f} − {old:.2f}) = {new:.3f}"
+            + ("" if is_right else f"    but yours returned {show(yours)}")
             + ("    terminal\n" if terminated else "")
         )
-        Q[s, a] = new

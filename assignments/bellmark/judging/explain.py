@@ -1,6 +1,8 @@
 """Say in words how a function's behaviour on a public case differs from the expected one."""
 
+import re
 import reprlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -60,12 +62,20 @@ def explain(name: str, case: dict[str, Any], seen: Observation, parts: list[str]
         for parameter, value in case["arguments"].items()
         if parameter not in ("env", "rng")
     ]
-    return "\n".join([f"{name} was called with", *inputs, _fault(case, seen, parts)])
+    harness = case["options"].get("harness", case["harness"])
+    # Some cases describe a test, and are not the function's own arguments.
+    is_test = ".buffers:" in harness or any(key.startswith("_") for key in case["arguments"])
+    fault = _fault(case, seen, parts)
+    if re.search(r"\.(recording|stored):", harness) and "returned [" in fault:
+        fault += "\nThe entries of states in which no action is taken may be shown as 0."
+    return "\n".join([f"{name} was {'tested' if is_test else 'called'} with", *inputs, fault])
 
 
 def explain_error(error: Any) -> str:
     fields = error if isinstance(error, dict) else {}
     kind, message, where = (str(fields.get(key, ""))[:300] for key in ("type", "message", "where"))
+    if kind == "TypeError" and not where and re.match(r"The [\w ]+ should ", message):
+        return message  # a harness refused the result: the function itself raised nothing
     return f"It raised {kind}: {message}" + (f"\n  at {where}" if where else "")
 
 
@@ -86,7 +96,9 @@ def _fault(case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
             continue
         if "actions" in outcomes[0][0]:
             return _first_wrong_step(case["arguments"]["env"]["steps"], run, outcomes, tolerance)
-        if "tally" in seen and "changed" not in parts:
+        if "changed" in parts and run.get("changed"):
+            return _changed(run["changed"], case["arguments"])
+        if "tally" in seen:
             return f"It returned {str(run.get('value'))[:40]}, which should never happen here."
         return _wrong_part(run, outcomes[0][0], parts, tolerance)
     return _wrong_frequency(
@@ -99,25 +111,50 @@ def _wrong_part(
 ) -> str:
     if "error" in seen:
         return explain_error(seen["error"])
-    part = next(
+    chosen = chosen_parts(expected, parts)
+    # A harness that stops early reports only the part that stopped it.
+    wrong = (
         part
-        for part in chosen_parts(expected, parts)
-        if part not in seen or not close(seen[part], expected[part], tolerance)
+        for part in [*chosen, *expected]
+        if part in seen and not close(seen[part], expected[part], tolerance)
     )
-    yours, right = seen.get(part), expected[part]
-    if part == "changed":
-        return f"It changed {show(yours)}, which should be left as it was."
+    if (part := next(wrong, None)) is None:
+        return "Its result could not be read."
+    yours, right = seen[part], expected[part]
     if part == "value" and yours is None:
         return "It returned None. Is a `return` missing?"
-    found, wanted = as_numbers(yours), as_numbers(right)
+    if part.endswith(".shape") and isinstance(yours, list):
+        return _wrong_shape(f"Its {part.removesuffix('.shape')} has", yours, right)
     what = "It returned" if part == "value" else f"For {part} it gave"
+    output, is_gradient, _ = part.partition(".grad.")
+    note = ""
+    if is_gradient and np.size(expected.get(f"{output}.value", 0)) > 1:
+        note = f"\nThis is the gradient of a weighted sum of the entries of {output}."
+    found, wanted = as_numbers(yours), as_numbers(right)
     if found is not None and wanted is not None:
         if found.shape != wanted.shape:
-            return f"{what} shape {found.shape}, where {wanted.shape} is expected."
-        if wanted.size > 12:
+            # A harness's own list, such as the actions taken, is no array of the student's.
+            if part == "value" or not isinstance(right, list):
+                return _wrong_shape(what, found.shape, wanted.shape)
+        elif wanted.size > 12 or show(yours) == show(right):
             at = tuple(np.argwhere(differences(found, wanted, tolerance))[:1].ravel().tolist())
-            return f"{what} {show(found[at])} at {list(at)}, where {show(wanted[at])} is expected."
-    return f"{what} {show(yours)}, where {show(right)} is expected."
+            if len(at) == wanted.ndim:
+                x, y, place = float(found[at]), float(wanted[at]), f" at {list(at)}" * bool(at)
+                form = repr if show(x) == show(y) else show
+                return f"{what} {form(x)}{place}, where {form(y)} is expected.{note}"
+    return f"{what} {show(yours)}, where {show(right)} is expected.{note}"
+
+
+def _wrong_shape(what: str, found: Sequence[Any], wanted: Sequence[int]) -> str:
+    expected = tuple(wanted) or "a single number"
+    return f"{what} shape {show(tuple(found))}, where {expected} is expected."
+
+
+def _changed(names: Any, arguments: dict[str, Any]) -> str:
+    named = [spec for name, spec in arguments.items() if repr(name) in show(names)]
+    has_network = any(_is_spec(spec) and spec["build"] == "network" for spec in named)
+    verb = "changed or froze" if has_network else "changed"
+    return f"It {verb} {show(names)}, which should be left as it was."
 
 
 def _wrong_frequency(counts: list[int], outcomes: chance.Outcomes) -> str:
@@ -151,12 +188,14 @@ def _first_wrong_step(
         if not outcomes:
             return (
                 f"At step {t + 1}, in state {steps[t][0]}, it took action {a}, "
-                "which has probability 0 under the table as it then stood."
+                "which has probability 0 under the table as it should then stand. "
+                "Either the choice is wrong, or an earlier update is."
             )
+    taken = f"{len(actions)} step" + "s" * (len(actions) != 1)
     if run.get("stopped"):
-        return f"After {len(actions)} steps it {str(run['stopped'])[:80]}."
+        return f"After {taken} it {str(run['stopped'])[:80]}."
     if len(actions) != len(steps):
-        return f"It returned after {len(actions)} steps, but the episodes have {len(steps)}."
+        return f"It returned after {taken}, but the episodes have {len(steps)}."
 
     candidates = [np.asarray(outcome["value"]) for outcome, _ in outcomes]
     found = as_numbers(run.get("value"))
@@ -175,7 +214,8 @@ def _first_wrong_step(
                 f"{'After all of its visits, y' if visits > 1 else 'Y'}our entry [{s}, {a}] is "
                 f"{show(found[..., s, a][()])}, where {show(wanted[..., s, a][()])} is expected."
             )
-    return f"It changed entry {np.argwhere(wrong)[:1].ravel().tolist()}, which no step visited."
+    entry = np.argwhere(wrong)[:1].ravel().tolist()
+    return f"No step visited the entry {entry}, but it does not have the value that it began with."
 
 
 def explain_form(seen: Observation, form: dict[str, Any]) -> str:
