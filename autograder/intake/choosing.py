@@ -1,26 +1,20 @@
-"""Choose the one file to grade among a student's attempts and files, and say why."""
+"""Choose the work to grade among a student's attempts and files, and account for the rest."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.intake.files import File, files_in_folder, files_in_upload
+from autograder.intake.contents import DOCUMENTS, is_blank, is_named_as_work, written_in
+from autograder.intake.files import File, files_in_folder, is_clutter
 from autograder.intake.submissions import Upload
+from autograder.intake.versions import MAX_FILES, Version, every_file, hand_in, versions_of
 from autograder.results import Hold
-from bellmark.reading.notebooks import Unreadable, parse_cells
+from bellmark.reading.notebooks import Empty, Unreadable
 from bellmark.reading.work import HandIn
 
-CODE = (".ipynb", ".py")
-MAX_CANDIDATES = 100
-"""In one student's zip."""
-
-
-class Evidence(NamedTuple):
-    answers: int = -1
-    """How many of the questions it attempts, or -1 if it is unreadable."""
-    content: int = 0
+_PLOTS = re.compile(r"(?i)plot|fig|curve|graph|chart")
 
 
 class Choice(NamedTuple):
@@ -29,49 +23,23 @@ class Choice(NamedTuple):
     """Which attempt and file it is. Safe to show to the student."""
     flags: tuple[str, ...] = ()
     passed_over: tuple[str, ...] = ()
+    """The names of the files that were not used."""
     holds: tuple[Hold, ...] = ()
+    beside: Mapping[str, File] = {}
 
     def hand_in(self) -> HandIn:
         file = self.upload.file
         try:
-            return HandIn(file.parts[-1], file.read())
+            return hand_in(file, self.beside)
         except Unreadable as cause:
-            return HandIn(file.parts[-1], b"", problem=str(cause), empty=not file.parts[-1])
+            return HandIn(file.parts[-1], b"", problem=str(cause), empty=isinstance(cause, Empty))
 
 
 def choose_in(folder: Path, questions: list[str], headings: Mapping[str, str] = {}) -> Choice:
     """Choose in one student's folder. `headings` are the written questions', by id."""
-    files = files_in_folder(folder, ()) or [File(("",), problem="No file was handed in.")]
-    return choose([Upload(file) for file in files], questions, lambda when: True, headings)
-
-
-def candidates(files: Iterable[File]) -> list[File]:
-    """Return the files that might be the answer, looking into zips."""
-    found = []
-    for file in files:
-        inside = files_in_upload(file) if file.suffix == ".zip" else [file]
-        inside = [each for each in inside if each.suffix in CODE] or inside[:MAX_CANDIDATES]
-        if len(inside) > MAX_CANDIDATES:
-            problem = f"The zip holds over {MAX_CANDIDATES} notebooks and scripts."
-            inside = [file._replace(problem=problem)]
-        found += inside
-    return [file for file in found if file.suffix in CODE] or found
-
-
-def examine(file: File, questions: Iterable[str]) -> Evidence:
-    """Judge by the text alone: nothing is run, so the choice cannot depend on the score."""
-    try:
-        cells = parse_cells(file.read(), file.suffix)
-    except Unreadable:
-        return Evidence()
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    attempted = {
-        found[1]
-        for block in re.split(r"\n(?=\w)", code)
-        if (found := re.match(r"(?:def |class |(?=\w+ *=))(\w+)", block))
-        and not block.rstrip().endswith("raise NotImplementedError")
-    }
-    return Evidence(len(attempted.intersection(questions)), hash(tuple(cells)))
+    nothing = File(("",), problem="No file was handed in.", empty=True)
+    uploads = [Upload(file) for file in files_in_folder(folder, ()) or [nothing]]
+    return choose(uploads, questions, lambda when: True, headings)
 
 
 def choose(
@@ -84,46 +52,106 @@ def choose(
 
     Give `headings`, the written questions' by id, so that written answers are compared too.
     """
+    uploads = every_file(uploads)
+    versions, beyond = versions_of(uploads, questions, lambda upload: accepted(upload.when))
+    if not versions:
+        only = max(uploads, key=lambda upload: (not upload.file.empty, upload.attempt))
+        return Choice(only, passed_over=_names(u.file for u in uploads if u is not only))
+
+    def rank(version: Version) -> tuple[object, ...]:
+        upload, contents, answers = version.completed, version.contents, version.answers
+        looks_like_work = bool(contents.problem), contents.is_notebook, bool(contents.cells)
+        return (
+            bool(answers),
+            not version.is_checkpoint,
+            () if answers else (*looks_like_work, version.file.suffix in DOCUMENTS),
+            accepted(upload.when),
+            upload.attempt,
+            len(answers),
+            contents.is_notebook,
+            len(written_in(contents.cells, headings)) if contents.is_notebook else 0,
+            version.upload.attempt,
+            version.upload.order,
+            -len(version.modules),
+        )
+
+    best = max(versions, key=rank) if versions[1:] else versions[0]
+    graded, used = best.completed, [best, *best.modules]
+    others = [each for each in versions if each not in used and not each.is_checkpoint]
+    holds = [
+        hold
+        for other in others
+        if accepted(other.upload.when) or other.upload.attempt <= graded.attempt
+        for hold in _doubts(other, best, headings)
+    ]
+    if beyond:
+        cause = f"Only {MAX_FILES} files were read, and not {', '.join(_names(beyond)[:3])}"
+        holds.append(Hold(cause + " and others" * bool(beyond[3:]) + ".", (*questions, *headings)))
+
     attempts = sorted({upload.attempt for upload in uploads})
-    options = []
-    for attempt in attempts:
-        own = [
-            upload._replace(file=file)
-            for upload in uploads
-            if upload.attempt == attempt
-            for file in candidates([upload.file])
-        ]
-        options += [upload for upload in own if upload.file.suffix in CODE] or own
-    if len(options) == 1:
-        others = [u.file.name for u in uploads if u.file.parts[-1] and not _holds(u, options[0])]
-        return Choice(options[0], passed_over=tuple(others))
-    seen = {upload: examine(upload.file, questions) for upload in options}
-
-    def rank(upload: Upload) -> tuple[object, ...]:
-        answers, file = seen[upload].answers, upload.file
-        usable = min(answers, 1), accepted(upload.when)
-        return *usable, upload.attempt, answers, file.suffix == ".ipynb", upload.order
-
-    best = max(options, key=rank)
     remark, flags = "", []
     if len(attempts) > 1:
-        remark = f"Attempt {attempts.index(best.attempt) + 1} of {len(attempts)} was graded."
-    if later := [upload for upload in options if upload.attempt > best.attempt]:
-        too_late = any(seen[upload].answers > 0 for upload in later)
+        remark = f"Attempt {attempts.index(graded.attempt) + 1} of {len(attempts)} was graded."
+    if graded.attempt < attempts[-1]:
+        later = [each for each in others if each.upload.attempt > graded.attempt]
+        too_late = any(each.answers and not accepted(each.upload.when) for each in later)
         why = "came after the last day" if too_late else "has no readable answers"
         remark += f" The latest {why}."
         flags.append(remark)
-    for upload in options:
-        answers, content = seen[upload]
-        if answers <= 0 or content == seen[best].content:
-            continue
-        if upload.attempt == best.attempt and upload.file.suffix == best.file.suffix:
-            flags.append(f"Ambiguous: {upload.file.name} also holds answers, and was not graded.")
-        elif upload.attempt < best.attempt and answers > seen[best].answers:
-            flags.append(f"An earlier attempt, {upload.file.name}, answers more questions.")
-    others = [u.file.name for u in uploads if u.file.parts[-1] and not _holds(u, best)]
-    return Choice(best, remark, tuple(flags[:5]), tuple(others))
+    if best.is_checkpoint:
+        flags.append(f"Only a checkpoint could be graded: {best.file.name}.")
+    files = {each.file for each in used}
+    unused = _names(upload.file for upload in uploads if upload.file not in files)
+    beside = {path: each.file for path, each in best.beside.items()}
+    return Choice(graded, remark, tuple(flags), unused, tuple(dict.fromkeys(holds)), beside)
 
 
-def _holds(upload: Upload, chosen: Upload) -> bool:
-    return chosen.file.parts[: len(upload.file.parts)] == upload.file.parts
+def _doubts(other: Version, best: Version, headings: Mapping[str, str]) -> Iterator[Hold]:
+    """Say how a file that was not graded might change the score."""
+    name, contents, everything = other.file.name, other.contents, (*best.questions, *headings)
+    attempt, graded = other.upload.attempt, best.completed.attempt
+    in_order = not (other.upload.time_unread or best.upload.time_unread)
+    is_later = in_order and attempt > best.upload.attempt
+    is_replaced = in_order and attempt < graded
+    is_export = other.title == best.title and not is_named_as_work(other.file) and best.answers
+    is_document = other.file.suffix in DOCUMENTS and not _PLOTS.search(other.title)
+
+    if contents.problem:
+        if is_later or not (is_replaced or is_export):
+            yield Hold(f"{name} could not be read. {contents.problem}", everything)
+    elif is_later and not other.answers and (is_document or contents.is_notebook):
+        if not is_blank(contents.cells, best.questions):
+            yield Hold(f"{name} came later, and no answers could be read in it.", everything)
+    elif is_document and best.contents.cells and not best.answers:
+        yield Hold(f"{name} was not read, and {best.file.name} has no answers.", everything)
+    elif is_document and not is_export and other.file.suffix != ".html":
+        answered = written_in(best.contents.cells, headings)
+        if lacking := tuple(id for id in headings if id not in answered):
+            yield Hold(f"{name} was not read, and may answer {', '.join(lacking)}.", lacking)
+    elif contents.cells:
+        mine = best.answers
+        differing = [
+            id
+            for id, code in other.answers.items()
+            if id not in mine or (code != mine[id] and not is_replaced)
+        ]
+        if contents.is_notebook:
+            written = written_in(contents.cells, headings, best.contents.cells)
+            if is_replaced:
+                written -= written_in(best.contents.cells, headings, contents.cells)
+            differing += [id for id in headings if id in written]
+        if differing:
+            cause = f"{name} was not graded, and has its own answer to {', '.join(differing)}."
+            yield Hold(cause, tuple(differing))
+
+
+def _names(files: Iterable[File]) -> tuple[str, ...]:
+    """Name the likeliest work first. A folder of clutter is named once, but for its notebooks."""
+    names = []
+    for file in sorted(files, key=lambda file: not is_named_as_work(file)):
+        cut = next((at for at, part in enumerate(file.parts[:-1]) if is_clutter(part)), None)
+        if cut is not None and file.suffix != ".ipynb":
+            names.append("/".join((*file.parts[: cut + 1], "")))
+        elif file.parts[-1]:
+            names.append(file.name)
+    return tuple(dict.fromkeys(names))

@@ -1,19 +1,17 @@
-"""List the files of a folder or a zip. Nothing is unpacked, and no link is followed."""
+"""The files of a folder or an archive. No link is followed."""
 
-import contextlib
-import io
 import os
+import re
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Container, Iterator
-from functools import partial
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from autograder.errors import InputError
-from bellmark.reading.notebooks import MAX_FILE_BYTES, Unreadable
+from bellmark.reading.notebooks import MAX_FILE_BYTES, Empty, Unreadable
 
 
 class Limits(NamedTuple):
@@ -22,22 +20,25 @@ class Limits(NamedTuple):
 
 
 DOWNLOAD = Limits(files=200_000, gigabytes=50)
-STUDENT_ZIP = Limits(files=50_000, gigabytes=2)
+CHECKPOINTS = ".ipynb_checkpoints"
+LINK = "It is a link or a device, not a file, so it was not opened."
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+"""What reading a damaged zip raises."""
 
-_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "bellmark", "Thumbs.db", "desktop.ini"}
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-_LINK = "It is a link or a device, not a file, so it was not opened."
-_EMPTY = "The folder holds no file to grade."
-_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_JUNK = {"__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini"}
+"""Written by the system, never by a person."""
+_NOT_OPENED = {".git", "site-packages", "node_modules"}
 
 
 class File(NamedTuple):
     parts: tuple[str, ...]
-    """Its path within the download."""
+    """Its path within the download. An empty folder's ends in an empty name."""
     load: Callable[[], bytes] = bytes
     problem: str = ""
     """Why it cannot be read, if that is known without reading."""
     path: Path | None = None
+    empty: bool = False
+    """Whether the problem is that there is no work in it."""
 
     @property
     def name(self) -> str:
@@ -49,23 +50,28 @@ class File(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return os.path.splitext(self.parts[-1])[0]
+        """Its name without a suffix, or without two such as .tar.gz and .ipynb.txt."""
+        return re.sub(r"(?i)\.(tar|ipynb|py)$", "", os.path.splitext(self.parts[-1])[0])
 
     def read(self) -> bytes:
         if self.problem:
-            raise Unreadable(self.problem)
+            raise (Empty if self.empty else Unreadable)(self.problem)
         try:
             return self.load()
         except OSError as error:
             raise Unreadable(f"The file cannot be opened: {error.strerror}.") from error
-        except _ZIP_ERRORS as error:
+        except DAMAGE as error:
             raise Unreadable("The zip that holds the file is damaged.") from error
 
 
 def file_at(path: Path, folders: tuple[str, ...] = ()) -> File:
     status = path.lstat()
-    problem = _too_big(status.st_size) if stat.S_ISREG(status.st_mode) else _LINK
-    return File((*folders, _printable(path.name)), path.read_bytes, problem, path)
+    problem = too_big(status.st_size) if stat.S_ISREG(status.st_mode) else LINK
+    return File((*folders, printable(path.name)), path.read_bytes, problem, path)
+
+
+def empty_folder(parts: tuple[str, ...]) -> File:
+    return File((*parts, ""), problem="The folder holds no file to grade.", empty=True)
 
 
 def files_in_folder(folder: Path, skip: Container[Path]) -> list[File]:
@@ -76,102 +82,59 @@ def files_in_folder(folder: Path, skip: Container[Path]) -> list[File]:
 
 
 def _walk(folder: Path, parts: tuple[str, ...], skip: Container[Path]) -> Iterator[File]:
-    names = sorted(name for name in os.listdir(folder) if not _is_clutter(name))
+    names = sorted(name for name in os.listdir(folder) if not _is_junk(name))
     if parts and not names:
-        yield File((*parts, ""), problem=_EMPTY)
+        yield empty_folder(parts)
     for path in (folder / name for name in names):
         if path in skip:
             continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _walk(path, (*parts, _printable(path.name)), skip)
+        if path.name in _NOT_OPENED:
+            yield _unopened((*parts, path.name))
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(path, (*parts, printable(path.name)), skip)
         else:
             yield file_at(path, parts)
 
 
-def files_in_download(path: Path, keep_open: contextlib.ExitStack) -> list[File]:
-    try:
-        archive = keep_open.enter_context(zipfile.ZipFile(path))
-        return _listing(archive, DOWNLOAD, partial(_member, archive))
-    except _ZIP_ERRORS as error:
-        raise InputError(f"{path} is not a readable zip. Download it again. ({error})") from error
-    except Unreadable as cause:
-        raise InputError(f"{path}: {cause}") from cause
-
-
-def files_in_upload(upload: File) -> list[File]:
-    """Look into a student's own zip. A bad one stands for itself, with its problem."""
-
-    def load(info: zipfile.ZipInfo) -> bytes:
-        # Opened anew, so that a class's zips are not all in memory at once.
-        with zipfile.ZipFile(io.BytesIO(upload.read())) as archive:
-            return _member(archive, info)
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(upload.read())) as archive:
-            files = _listing(archive, STUDENT_ZIP, load)
-    except _ZIP_ERRORS:
-        return [upload._replace(problem="The zip is damaged or cut short.")]
-    except Unreadable as cause:
-        return [upload._replace(problem=str(cause))]
-    inside = [file._replace(parts=upload.parts + file.parts) for file in files]
-    return inside or [upload._replace(problem="The zip is empty.")]
-
-
-def _listing(
-    archive: zipfile.ZipFile, limits: Limits, load: Callable[[zipfile.ZipInfo], bytes]
-) -> list[File]:
-    members = archive.infolist()
-    if len(members) > limits.files:
-        raise Unreadable(f"The zip is over the limit of {limits.files:,} files.")
-    if sum(info.file_size for info in members) > limits.gigabytes * 2**30:
-        raise Unreadable(f"Unpacked, the zip is over the limit of {limits.gigabytes} GB.")
-    files, folders = [], set()
-    for info in members:
-        parts = tuple(p for p in _name(info).replace("\\", "/").split("/") if p.strip("."))
-        kept = next((i for i, part in enumerate(parts) if _is_clutter(part)), len(parts))
-        if kept < len(parts) or info.is_dir():
-            folders.add(parts[:kept])
-        elif parts:
-            files.append(File(parts, partial(load, info), _problem(info)))
+def listed(members: Iterable[File]) -> list[File]:
+    """Return an archive's members as its unpacked folder would be listed."""
+    files, folders, unopened = [], set(), set()
+    for file in members:
+        parts = file.parts
+        for at, part in enumerate(parts):
+            if part in _NOT_OPENED:
+                unopened.add(parts[: at + 1])
+                break
+            if not part or _is_junk(part):
+                folders.add(parts[:at])
+                break
+        else:
+            files.append(file)
+    files += map(_unopened, unopened)
     held = {
         parts[:end] for parts in [*folders, *(f.parts for f in files)] for end in range(len(parts))
     }
-    files += [File((*parts, ""), problem=_EMPTY) for parts in folders - held if parts]
+    files += [empty_folder(parts) for parts in folders - held if parts]
     return sorted(files, key=lambda file: file.parts)
 
 
-def _member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    with archive.open(info) as stream:
-        return stream.read(info.file_size)  # so a header that lies cannot fill the memory
+def _unopened(parts: tuple[str, ...]) -> File:
+    return File(parts, problem="It is a tool's own folder, so it was not opened.", empty=True)
 
 
-def _name(info: zipfile.ZipInfo) -> str:
-    # macOS and Info-ZIP write names in UTF-8 without saying so.
-    if not info.flag_bits & _UTF8_NAME:
-        with contextlib.suppress(UnicodeError):
-            return info.filename.encode("cp437").decode()
-    return info.filename
+def is_clutter(name: str) -> bool:
+    """Whether a file or a folder of this name seldom holds a student's work."""
+    return name.startswith(".") or name == "bellmark" or name in _NOT_OPENED
 
 
-def _problem(info: zipfile.ZipInfo) -> str:
-    if stat.S_ISLNK(info.external_attr >> 16):
-        return _LINK
-    if info.flag_bits & _ENCRYPTED:
-        return "The zip has a password."
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "The zip uses an unusual compression. Zip it again with the default settings."
-    return _too_big(info.file_size)
+def _is_junk(name: str) -> bool:
+    return name.startswith("._") or name in _JUNK
 
 
-def _too_big(size: int) -> str:
+def too_big(size: int) -> str:
     message = f"The file has {size >> 20} MB; the limit is {MAX_FILE_BYTES >> 20}."
     return message if size > MAX_FILE_BYTES else ""
 
 
-def _is_clutter(name: str) -> bool:
-    hidden = name.startswith(".") and not name.endswith(".ipynb")
-    return hidden or name.startswith("._") or name in _CLUTTER
-
-
-def _printable(name: str) -> str:
+def printable(name: str) -> str:
     return name.encode(errors="replace").decode()

@@ -97,10 +97,16 @@ class _Index:
         self.kinds = {kind for person in people for kind, _ in person.keys}
         self.groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
         """By their letters and then by their numbers, which Canvas runs together."""
+        self.unpadded_groups: dict[str, dict[str, list[Person]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         self.by: dict[tuple[str, str], dict[int, Person]] = defaultdict(dict)
         for person in people:
             if person.group:
                 self.groups[_letters(person.group)][_numbered(person.group)].append(person)
+                self.unpadded_groups[_unpadded(person.group)][_numbered(person.group)].append(
+                    person
+                )
             for kind, value in person.keys:
                 for form in (kind, person_key(value)), (f"loose {kind}", _loose(value)):
                     self.by[form][person.line] = person
@@ -122,6 +128,8 @@ class _Index:
                 return next(iter(alike.values()))
             if _numbered(name) in alike and submission.owner[0] != "canvas":
                 return alike[_numbered(name)]
+            if not alike and len(alike := self.unpadded_groups.get(_unpadded(name), {})) == 1:
+                return next(iter(alike.values()))
         return []
 
     def find(self, student: Student) -> tuple[int, list[Person]]:
@@ -144,6 +152,7 @@ class _Index:
         # Where ids could be compared and differ, an equal name is another person's.
         if not self.kinds.intersection(kind for kind, _ in student.keys if kind != "any"):
             names = _spellings(student.name) or [_letters(value) for _, value in student.keys]
+            names += [s for kind, name in student.keys if kind == "name" for s in _spellings(name)]
             found = {k: p for name in names for k, p in self.by.get(("name", name), {}).items()}
             yield _BY_NAME, list(found.values())
 
@@ -173,6 +182,11 @@ def _words(name: str) -> list[str]:
 
 def _letters(name: str) -> str:
     return "".join(_words(name))
+
+
+def _unpadded(name: str) -> str:
+    """Group 0429 is group 429."""
+    return " ".join(map(unpadded, re.findall(r"\d+|[^\d ]+", " ".join(_words(name)))))
 
 
 def _numbered(name: str) -> str:

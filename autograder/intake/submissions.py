@@ -13,7 +13,8 @@ from autograder.results import Hold
 
 Key: TypeAlias = tuple[str, str]
 """The kind of an identifier, and its value. The kinds are "canvas" and "moodle" (those platforms'
-own numbers), "sid", "login", "email", "submission" (an id of ours) and "any"."""
+own numbers), "sid", "login", "email", "submission" (an id of ours),
+"name" (another name that they go by) and "any"."""
 
 _NOT_IN_A_FILE_NAME = r'[\x00-\x1f/\\<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f/\\]"
 

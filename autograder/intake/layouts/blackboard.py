@@ -4,12 +4,11 @@ import os
 import re
 
 from autograder.intake.files import File
-from autograder.intake.layouts.common import Sorted, matching, single, text_of, timed
-from autograder.intake.times import parse_time
+from autograder.intake.layouts.common import Sorted, matching, own_name, single, text_of, timed
 
 _NAME = re.compile(
     r"(?P<head>.+?_.+?)_(?:attempt|Versuch|tentative|intento|poging)_"
-    r"(?P<time>\d{4}(?:-\d\d){5})(?:_.+|(?P<receipt>\.txt))"
+    r"(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<original>.+)|(?P<receipt>\.txt))"
 )
 
 
@@ -32,9 +31,9 @@ def sort(files: list[File]) -> Sorted | None:
         if found["receipt"]:
             if head in with_files:
                 continue
-            file = file._replace(problem="The attempt has no file attached.")
+            file = file._replace(problem="The attempt has no file attached.", empty=True)
         day, clock = found["time"][:10], found["time"][11:].replace("-", ":")
-        upload = timed(file, parse_time(f"{day} {clock}"))
+        upload = timed(file, f"{day} {clock}")._replace(own_name=own_name(file, found["original"]))
         keys = [("login", each) for each in logins]
         submissions.append(single(("blackboard", head), logins[-1], name, keys, upload))
     return Sorted(submissions, rest) if matches else None

@@ -3,23 +3,31 @@
 import re
 
 from autograder.intake.files import File
-from autograder.intake.layouts.common import Sorted, matching, single, timed
-from autograder.intake.times import parse_time
+from autograder.intake.layouts.common import Sorted, matching, own_name, owners, single, timed
 
 _NAME = re.compile(
-    r"(?P<numbers>\d+-\d+) ?- (?P<name>.+?)(?: - .+?)??"
-    r" - (?P<time>(?:(?! - ).)*\b20\d\d\b.*?\d\d(?:\s?[AaPp][Mm])?)(?: ?- .+)?"
+    r"(?P<numbers>\d+-\d+) ?- (?P<who>.+?)"
+    r" ?- (?P<time>(?:(?!- ).)*\b20\d\d\b.*?\d\d(?:\s?[AaPp][Mm])?)(?: ?- (?P<original>.+))?"
 )
+_STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{5,}\b")
+"""Some sites put it before or after the name."""
+
+
+def _name(found: re.Match[str]) -> str:
+    parts = (part.strip(" -") for part in _STUDENT_NUMBER.sub("", found["who"]).split(" - "))
+    return next(filter(None, parts), found["who"])
 
 
 def sort(files: list[File]) -> Sorted | None:
     matches, rest = matching(_NAME, files)
+    owner = owners("brightspace", ((found["numbers"], _name(found)) for found, _ in matches))
     submissions = []
     for found, file in matches:
-        name, numbers = found["name"], found["numbers"]
-        upload = timed(file, parse_time(found["time"]))
+        name, numbers = _name(found), found["numbers"]
+        upload = timed(file, found["time"])._replace(own_name=own_name(file, found["original"]))
         id = f"{name}_{numbers.partition('-')[0]}"
-        submission = single(("brightspace", numbers, name), id, name, [], upload)
+        keys = [("sid", number) for number in _STUDENT_NUMBER.findall(found["who"])]
+        submission = single(owner[numbers, name], id, name, keys, upload)
         submission.return_folder = file.parts[0] if len(file.parts) > 1 else ""
         submissions.append(submission)
     rest = [file for file in rest if file.parts != ("index.html",)]

@@ -8,7 +8,6 @@ from autograder.errors import InputError
 from autograder.intake.files import File
 from autograder.intake.layouts.common import Sorted, text_of, timed
 from autograder.intake.submissions import Student, Submission
-from autograder.intake.times import parse_time
 
 
 def sort(files: list[File]) -> Sorted | None:
@@ -24,7 +23,7 @@ def sort(files: list[File]) -> Sorted | None:
         students = [_submitter(each, folder) for each in entry.get(":submitters") or [{}]]
         students.sort(key=lambda student: student.id)
         absent = File((folder, ""), problem="The export holds no file for this submission.")
-        when = parse_time(entry.get(":created_at", ""))
+        when = entry.get(":created_at", "")
         submissions.append(
             Submission(
                 ("gradescope", *(name for student in students for name in student.names)),

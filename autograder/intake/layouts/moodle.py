@@ -3,19 +3,24 @@
 import re
 
 from autograder.intake.files import File
-from autograder.intake.layouts.common import Sorted, matching, single
+from autograder.intake.layouts.common import Sorted, matching, own_name, owners, single
 from autograder.intake.submissions import Upload
 
-_NAME = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
+_NAME = re.compile(
+    r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+(?:_(?P<original>.*))?"
+)
 
 
 def sort(files: list[File]) -> Sorted | None:
     matches, rest = matching(_NAME, files)
+    owner = owners("moodle", ((found["number"] or "", found["name"]) for found, _ in matches))
     submissions = []
     for found, file in matches:
         name, number = found["name"], found["number"] or ""
         id = f"{name}_{number}".strip("_")
-        submission = single(("moodle", id), id, name, [("moodle", number)], Upload(file))
-        submission.return_folder = f"{id}_assignsubmission_file"
+        upload = Upload(file, own_name=own_name(file, found["original"]))
+        submission = single(owner[number, name], id, name, [("moodle", number)], upload)
+        # Moodle before 4.1 needs the last underscore, and later versions accept it.
+        submission.return_folder = f"{id}_assignsubmission_file_"
         submissions.append(submission)
     return Sorted(submissions, rest) if matches else None
