@@ -1,13 +1,29 @@
-"""Whose score moved since the last run, and why."""
+"""What moved since the last run: whose score and why, and whose file under an earlier mark."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
-from autograder.classwork.basis import Basis
+from autograder.classwork.basis import Basis, digest
 from autograder.classwork.records import Change, Entry, Ledger
 from autograder.classwork.standing import Standing
 from autograder.course.policy import Policy
+from autograder.sheets.marks import Mark
 from autograder.sheets.tables import points_text
+
+
+def dated(marks: Mapping[str, Mark], id: str, file: str, ledger: Ledger) -> dict[str, Mark]:
+    """Tell the marks that were made for another file, and note in the ledger those that are new.
+
+    A new or edited mark was made for the file that the last report showed, if it showed one.
+    """
+    shown = (ledger.entries[id].file if id in ledger.entries else "") or file
+    found = dict(marks)
+    for question, mark in marks.items():
+        if mark.points is not None or mark.comment:
+            row = digest(repr((question, mark.points, mark.comment)).encode())
+            if ledger.marked.setdefault(id, {}).setdefault(row, shown) != file:
+                found[question] = mark._replace(is_outdated=True)
+    return found
 
 
 def updated(
@@ -34,7 +50,7 @@ def updated(
         if old and (old.score != new.score or old.total not in (None, new.total)):
             moves = (old.score, new.score), (old.total, new.total)
             changes.append(Change(now, standing.id, *moves, _why(old, new), _questions(old, new)))
-    return Ledger(entries, ledger.changes + changes), changes
+    return Ledger(entries, ledger.changes + changes, ledger.marked), changes
 
 
 def _why(old: Entry, new: Entry) -> str:

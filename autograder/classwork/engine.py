@@ -1,18 +1,16 @@
 """Results for a class's files: from the store where nothing has changed, else from the grader."""
 
 import contextlib
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from autograder.classwork.basis import Basis, basis_of, digest
 from autograder.classwork.folder import OutputFolder
 from autograder.classwork.records import Outline, Record
-from autograder.intake.files import File
-from bellmark.reading.notebooks import Unreadable, parse_cells
+from bellmark.reading.work import HandIn, read_work
 
 if TYPE_CHECKING:
     from autograder.batch import Grader
@@ -22,19 +20,24 @@ if TYPE_CHECKING:
 
 class _Job(NamedTuple):
     basis: Basis
-    data: bytes
-    suffix: str
-    problem: str = ""
+    hand_in: HandIn
 
 
 class Engine:
     """Starts the grader only when something needs it."""
 
     def __init__(
-        self, homework: Path, seed: str, out: OutputFolder, start: Callable[[], "Grader"]
+        self,
+        homework: Path,
+        seed: str,
+        out: OutputFolder,
+        start: Callable[[], "Grader"],
+        given: Iterable[Path] = (),
     ) -> None:
+        """`given` are the run's other files, which may lie in the homework's folder."""
         self.out, self._start = out, start
-        self.basis = basis_of(homework, seed)
+        inside = frozenset(p for p in map(Path.resolve, given) if p.is_relative_to(homework))
+        self.basis = basis_of(homework, seed, inside)
         self.n_graded = 0
 
     @cached_property
@@ -54,20 +57,19 @@ class Engine:
         return record if record and record.basis == self.basis else None
 
     def grade(
-        self, files: Iterable[File], report: Callable[[int, str, Record], None], afresh: bool
+        self, files: Iterable[HandIn], report: Callable[[int, str, Record], None], afresh: bool
     ) -> None:
         """Call `report` with each file's position, key and record, once the record is safe."""
         waiting: list[tuple[int, str]] = []
 
         def jobs() -> Iterator[_Job]:
             for position, file in enumerate(files):
-                job = self._job(file)
-                key = digest(job.data, job.suffix.encode(), job.problem.encode())
+                key = _key(file)
                 if not afresh and (record := self.record(key)):
                     report(position, key, record)
                 else:
                     waiting.append((position, key))
-                    yield job
+                    yield _Job(self.basis, file)
 
         queue = jobs()
         if (first := next(queue, None)) is None:
@@ -81,28 +83,25 @@ class Engine:
                 self.n_graded += 1
                 report(position, key, record)
 
-    def _job(self, file: File) -> _Job:
-        try:
-            return _Job(self.basis, file.read(), file.suffix)
-        except Unreadable as cause:
-            return _Job(self.basis, b"", "", str(cause))
+
+def _key(file: HandIn) -> str:
+    """The history knows a student's file by this, so the key of a lone file must not change."""
+    suffix = "" if file.problem else PurePosixPath(file.name).suffix.lower()
+    beside = (part for path, data in sorted(file.beside.items()) for part in (path.encode(), data))
+    return digest(file.data, suffix.encode(), file.problem.encode(), *beside)
 
 
 def _grade(exam: "Exam", slot: "Slot", job: _Job) -> Record:
     from autograder.batch import grade_source
 
     try:
-        if job.problem:
-            raise Unreadable(job.problem)
-        cells = parse_cells(job.data, job.suffix)
-    except Unreadable as cause:
-        return Record(job.basis, exam.unreadable(str(cause)), [])
-    except Exception:
-        return Record(job.basis, exam.fault(traceback.format_exc()), [])
+        work = read_work(job.hand_in)
+    except Exception:  # the engine meets it too, and tells an unreadable file from a fault
+        return Record(job.basis, grade_source(exam, slot, job.hand_in), [])
     given = set(exam.handed_out)
     code = [
         (number, cell.source)
-        for number, cell in enumerate(cells, start=1)
+        for number, cell in enumerate(work.cells, start=1)
         if cell.kind == "code" and cell not in given and cell.source.strip()
     ]
-    return Record(job.basis, grade_source(exam, slot, cells), code)
+    return Record(job.basis, grade_source(exam, slot, work), code, dict(work.modules))

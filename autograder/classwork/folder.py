@@ -19,6 +19,8 @@ from autograder.handout.guard import refuse_student_folder
 
 T = TypeVar("T")
 STORE = ".bellmark"
+SAVED_FORMAT = "1.1"
+"""Of what cannot be worked out again. Changing it needs code that reads the earlier format."""
 LOCK_SECONDS = 2.0
 """Long enough for the processes of a run that was just killed to go."""
 
@@ -81,9 +83,35 @@ class OutputFolder:
                 print(old, file=earlier)
         self.write("seed", f"{seed}\n")
 
+    def save(self, name: str, value: object) -> None:
+        """Store what cannot be worked out again, such as the history."""
+        self._store(name, _Versioned(SAVED_FORMAT, value))
+
+    def saved(self, name: str, kind: type[T], advice: str) -> T | None:
+        """Return None if it was never saved. `advice` says how to go on if it cannot be read."""
+        path = self.store / f"{name}.json"
+        try:
+            stored = msgspec.json.decode(path.read_bytes(), type=_Versioned[msgspec.Raw])
+            if stored.format == SAVED_FORMAT:
+                return msgspec.json.decode(stored.value, type=kind)
+        except FileNotFoundError:
+            return None
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise InputError(
+                f"{path} is damaged ({error}). Restore it from a backup. {advice}"
+            ) from None
+        raise InputError(
+            f"{path} has format {stored.format}, which this version of Bellmark does not know. "
+            f"Use the version that wrote it. {advice}"
+        )
+
     def keep(self, name: str, value: object) -> None:
+        """Store what only saves time."""
+        self._store(name, _Versioned(FORMAT, value))
+
+    def _store(self, name: str, stored: _Versioned[object]) -> None:
         with self.replacing(self.store / f"{name}.json") as stream:
-            stream.write(msgspec.json.encode(_Versioned(FORMAT, value)))
+            stream.write(msgspec.json.encode(stored))
 
     def kept(self, name: str, kind: type[T]) -> T | None:
         """What is missing, damaged or in another format is simply worked out again."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from autograder.questions import Homework
 
 FORMAT = f"1.{RESULT_FORMAT}"
+"""Of the outline and the records. Those in another format are worked out again."""
 
 
 class Outline(Struct):
@@ -43,6 +44,8 @@ class Record(Struct):
     result: Result
     code: list[tuple[int, str]]
     """The code cells that differ from the handout, with their numbers."""
+    modules: dict[str, str] = {}
+    """The files that it imports from beside it, by their paths."""
 
 
 class Entry(Struct, array_like=True):
@@ -67,5 +70,9 @@ class Change(Struct):
 
 
 class Ledger(Struct):
+    """The history. It cannot be made again, so every earlier form of it must stay readable."""
+
     entries: dict[str, Entry] = {}
     changes: list[Change] = []
+    marked: dict[str, dict[str, str]] = {}
+    """For each id, and the digest of each mark, the file that the mark was made for."""

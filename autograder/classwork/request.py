@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-_REWRITTEN = (
+REWRITTEN = (
     "students",
     "written",
     "feedback.zip",
@@ -38,6 +38,7 @@ class Request:
     plain: bool = False
     regrade: bool = False
     forget: bool = False
+    without: Sequence[Path] = ()
     notice: str = ""
     """A line for the top of every page."""
 
@@ -49,7 +50,7 @@ class Request:
     @property
     def in_the_way(self) -> list[Path]:
         """The user's own files that a run would replace."""
-        written = [self.out.resolve() / name for name in _REWRITTEN]
+        written = [self.out.resolve() / name for name in REWRITTEN]
         given = [*self.staff_files, *(path.resolve() for path in self.paths)]
         if not (self.out / "seed").exists():  # nothing was ever graded into it
             given += filter(Path.exists, written)

@@ -25,6 +25,7 @@ from autograder.intake.matching import enrol
 from autograder.intake.submissions import Student, Submission
 from autograder.names import person_key
 from autograder.reports.publisher import Publisher
+from autograder.results import Result
 from autograder.seeds import kept_seed, private_seed
 from autograder.sheets.gradebooks import read_gradebook
 from autograder.sheets.marks import DAYS_LATE, Mark, by_owner, read_marks
@@ -32,6 +33,10 @@ from autograder.sheets.rosters import people_in, read_roster
 
 if TYPE_CHECKING:
     from autograder.batch import Grader
+
+_IF_HISTORY_IS_LOST = (
+    "Or keep a copy of changes.csv, and delete this file to start the history afresh."
+)
 
 
 def grade_class(request: Request) -> int:
@@ -43,8 +48,6 @@ def grade_class(request: Request) -> int:
             raise InputError(f"{path} is an output folder. Keep the submissions apart from it.")
     if clashes := request.in_the_way:
         raise InputError(f"{clashes[0]} would be overwritten. Move it out of the output folder.")
-    if (request.column or request.allow_pending) and not request.gradebook:
-        raise InputError("--column and --allow-pending need --gradebook, the file to fill in.")
     if request.nbgrader and not importlib.util.find_spec("nbgrader"):
         raise InputError("--nbgrader needs nbgrader. Install this project with its nbgrader extra.")
     try:
@@ -65,14 +68,18 @@ class _Run:
         name = request.homework.name
         self.out = stack.enter_context(OutputFolder.opened(request.out, name))
         request = for_nbgrader.completed(remembered.completed(request, self.out))
+        if (request.column or request.allow_pending) and not request.gradebook:
+            raise InputError("--column and --allow-pending need --gradebook, the file to fill in.")
         self.request, self.stack = request, stack
+        self.ledger = self.out.saved("ledger", Ledger, _IF_HISTORY_IS_LOST) or Ledger()
         course = load_course(request.course)
         self.roster = read_roster(request.roster) if request.roster else []
         self.gradebook = (
             read_gradebook(request.gradebook, name, request.column) if request.gradebook else None
         )
         self.seed = self._seed(course)
-        self.engine = Engine(request.homework, self.seed, self.out, self._start_grader)
+        given = [*request.paths, *request.staff_files]
+        self.engine = Engine(request.homework, self.seed, self.out, self._start_grader, given)
         self.outline = self.engine.outline
         self.policy = course.policy(name, self.outline.points, self.outline.written)
 
@@ -82,7 +89,8 @@ class _Run:
         self._require_one_student_for_each_extension()
         sheets = [*self.out.marks_sheets(), *request.marks]
         ids = {id for submission in self.submissions for id in submission.ids}
-        self.marks, self.warnings = by_owner(read_marks(sheets, self.policy), ids)
+        self.marks, self.unowned = by_owner(read_marks(sheets, self.policy), ids)
+        self.warnings = list(summary.ignored_marks(self.out.path, [*sheets, *request.staff_files]))
         self.choices = [(each, self._choose(each)) for each in self.submissions if each.uploads]
         self.publisher = Publisher(self.out, self.outline, self.policy, request.notice)
         self.standings: dict[Student, Standing] = {}
@@ -131,37 +139,39 @@ class _Run:
             days = min([lateness_of(submission, when, self.policy).days, *entered])
             return days <= self.policy.late.max_days
 
-        return choose(submission.uploads, list(self.outline.points), accepted)
+        return choose(
+            submission.uploads, list(self.outline.points), accepted, self.outline.headings
+        )
 
-    def _marks_of(self, submission: Submission, student: Student) -> dict[str, Mark]:
+    def _marks_of(self, submission: Submission, student: Student, key: str = "") -> dict[str, Mark]:
         """A group's marks are every member's, except where a member has their own."""
         shared, own = (self.marks.get(id, {}) for id in (submission.id, student.id))
         marks = shared | own
         for id, mark in shared.items():
             if marks[id].points is None and mark is not marks[id]:
                 marks[id] = mark._replace(comment=f"{mark.comment} {marks[id].comment}".strip())
-        return marks
+        return changes.dated(marks, student.id, key, self.ledger)
 
     def finish(self) -> int:
         with tqdm(desc="Grading", total=len(self.choices), unit=" files", disable=None) as bar:
-            files = (choice.upload.file for _, choice in self.choices)
+            files = (choice.hand_in() for _, choice in self.choices)
             self.engine.grade(files, partial(self._report, bar), self.request.regrade)
         standings = [
             self.standings.get(student) or absent(student, each, self._marks_of(each, student))
             for each in self.submissions
             for student in each.students
         ]
-        before = self.out.kept("ledger", Ledger) or Ledger()
-        ledger, moved = changes.updated(before, standings, self.policy, self.engine.basis)
-        n_gone = self.publisher.remove_others(standings, before)
+        ledger, moved = changes.updated(self.ledger, standings, self.policy, self.engine.basis)
+        n_gone = self.publisher.remove_others(standings, self.ledger)
         self.warnings += summary.doubts(standings, self.policy, n_gone)
         upload = self.publisher.write_upload(self.gradebook, standings, self.request.allow_pending)
         self.warnings += self.publisher.write_marking(standings, self.marks, self.engine.record)
+        self.warnings += [*self.publisher.write_feedback_zip(), *self.unowned]
         passed_over = [(each.id, choice.passed_over) for each, choice in self.choices]
         self.publisher.write_class(
             standings, ledger.changes, self.warnings, self.intake, passed_over, self.engine.record
         )
-        self.out.keep("ledger", ledger)
+        self.out.save("ledger", ledger)
         if self.request.nbgrader:
             for_nbgrader.write(
                 self.request,
@@ -172,8 +182,8 @@ class _Run:
                 self.out.scratch,
             )
 
-        for warning in self.warnings[:10]:
-            print(f"Warning: {warning}", file=sys.stderr)
+        for line in summary.warning_lines(self.warnings):
+            print(line, file=sys.stderr)
         headline = summary.headline(self.intake, len(self.choices), self.engine.n_graded)
         counts = summary.counts(standings, self.intake, len(moved))
         print(headline, *counts, *upload, sep="\n", file=sys.stderr)
@@ -186,9 +196,29 @@ class _Run:
         if result.fault:
             bar.write(f"The grader failed on {submission.id}: {result.fault}", sys.stderr)
         for student in submission.students:
-            marks = self._marks_of(submission, student)
+            marks = self._marks_of(submission, student, key)
             standing = settle(student, submission, choice, result, marks, self.policy)
             standing.key = key
-            self.publisher.write_student(standing, result, record.code)
+            self.publisher.write_student(standing, result, record)
             self.standings[student] = standing
+        if result.score is not None:
+            members = [self.standings[student] for student in submission.students]
+            self.publisher.add_feedback(
+                members, self._common(members, choice, result), choice, result
+            )
         bar.update()
+
+    def _common(self, members: list[Standing], choice: Choice, result: Result) -> Standing:
+        """Return what a whole group may see, which leaves out the marks of single members."""
+        first, submission = members[0], members[0].submission
+        if len(members) == 1:
+            return first
+        group = Student(first.id, ", ".join(each.student.name or each.id for each in members))
+        marks = changes.dated(self.marks.get(submission.id, {}), first.id, first.key, self.ledger)
+        standing = settle(group, submission, choice, result, marks, self.policy)
+        if any(member.marks != marks for member in members):
+            standing.remark += (
+                " Marks for one member alone are not shown, so your total may differ."
+            )
+        standing.key = first.key
+        return standing

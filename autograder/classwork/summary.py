@@ -1,12 +1,36 @@
 """What a run tells the TA when it ends."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
+from autograder.classwork.request import REWRITTEN
 from autograder.classwork.standing import Standing
 from autograder.course.lateness import LatePolicy
 from autograder.course.policy import Policy
 from autograder.intake.downloads import Intake
 from autograder.names import person_key
+from autograder.sheets.marks import DAYS_LATE, looks_like_marks
+
+MAX_WARNINGS = 10
+"""In the terminal. The report has them all."""
+
+
+def ignored_marks(out: Path, read: Iterable[Path]) -> Iterator[str]:
+    """Name each sheet of marks in the output folder that the run did not read."""
+    known = {path.resolve() for path in (*read, *(out / name for name in REWRITTEN))}
+    for path in sorted(out.iterdir()):
+        if path.resolve() not in known and looks_like_marks(path):
+            yield (
+                f"{path.name} in the output folder was ignored, so no mark in it counts. "
+                f"To use it, give --marks {shlex.quote(str(path))}."
+            )
+
+
+def warning_lines(warnings: Sequence[str]) -> Iterator[str]:
+    yield from (f"Warning: {warning}" for warning in warnings[:MAX_WARNINGS])
+    if rest := warnings[MAX_WARNINGS:]:
+        yield f"Warning: and {len(rest)} more, which are at the top of the report."
 
 
 def doubts(standings: Sequence[Standing], policy: Policy, n_gone: int) -> Iterator[str]:
@@ -15,9 +39,10 @@ def doubts(standings: Sequence[Standing], policy: Policy, n_gone: int) -> Iterat
     names = {person_key(n) for s in standings for n in [s.submission.id, *s.student.names]}
     if unknown := [name for name in policy.extended if name not in names]:
         yield f"These extensions match nobody here: {', '.join(unknown)}."
-    if policy.due and (n := sum(bool(s.key) and s.when is None for s in standings)):
+    untimed = [s for s in standings if s.key and not s.when and s.points(DAYS_LATE) is None]
+    if policy.due and (n := sum(DAYS_LATE not in s.held_questions for s in untimed)):
         yield f"Submissions with no known time, which count as on time: {n}."
-    if policy.late != LatePolicy() and not policy.due:
+    if policy.late != LatePolicy() and not (policy.due or any(s.submission.due for s in standings)):
         yield "The course has a late policy, but this homework has no due date."
 
 
@@ -28,10 +53,13 @@ def headline(intake: Intake, n: int, n_graded: int) -> str:
 
 def counts(standings: Sequence[Standing], intake: Intake, n_moved: int) -> list[str]:
     statuses = [standing.status for standing in standings]
-    unmarked = sum(s.total is None and s.score is not None for s in standings)
+    unmarked = sum(s.total is None and s.written is None and s.score is not None for s in standings)
     labelled = {
         "Not graded, through a fault of the grader": statuses.count("fault"),
-        "Need a look": sum(bool(standing.flags) for standing in standings),
+        "Held until a person clears them (the report says how)": sum(
+            bool(s.holds) for s in standings
+        ),
+        "Need a look": sum(bool(standing.concerns) for standing in standings),
         "Missing": statuses.count("missing"),
         "Stray files": len(intake.strays),
         "Scores that moved (changes.csv)": n_moved,

@@ -28,7 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     seeds.add_argument("--seed", help="of the hidden cases (default: the course's, or OUT/seed)")
     file(seeds, "--seed-file", "a file that holds the seed, such as a staff build's")
     switch(parser, "--regrade", "run every submission again, even if nothing changed")
-    switch(parser, "--forget", "do not use the last run's --course, --roster and --marks")
+    switch(parser, "--forget", "use none of the files that earlier runs were given")
+    parser.add_argument(
+        "--without",
+        type=Path,
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="stop using one file that an earlier run was given (may be repeated)",
+    )
     switch(parser, "--unconfined", "run student code with all of your own rights")
 
     intake = parser.add_argument_group("who submitted")
@@ -43,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         action="append",
         default=[],
-        help="more marks, besides OUT/marks.csv (may be repeated)",
+        help="more marks, besides OUT/marks.csv and those of earlier runs (may be repeated)",
     )
     file(upload, "--gradebook", "from Canvas, Moodle, Blackboard or Brightspace, to be filled in")
     upload.add_argument("--column", metavar="TITLE", help="the gradebook's column to fill")

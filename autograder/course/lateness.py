@@ -13,6 +13,10 @@ class LatePolicy(NamedTuple):
     grace_minutes: float = 0.0
     max_days: float = math.inf
 
+    @property
+    def has_cost(self) -> bool:
+        return self.percent_per_day > 0 or self.max_days < math.inf
+
     def after(self, days: float, due: datetime | None = None) -> "Lateness":
         days = math.ceil(days)
         share = 1.0 if days > self.max_days else days * self.percent_per_day / 100

@@ -65,8 +65,12 @@ class Policy:
         Args:
             submitted: A time without a zone is in the course's. An unknown time is on time.
             members: For the student, or each of a group, every id, login, email and name.
-            granted: A deadline from the platform, which counts if it is the latest.
+            granted: A deadline from the platform, which counts if it is the latest. Without a
+                zone, it is in the course's too.
         """
+        if granted and not granted.tzinfo:
+            known = self.due or submitted
+            granted = granted.replace(tzinfo=self.zone or (known.tzinfo if known else None))
         own = [extension for names in members for extension in self._extensions_of(names)]
         deadlines = [when for when in (self.due, granted, *own) if isinstance(when, datetime)]
         if base := self.due or granted:

@@ -10,6 +10,7 @@ from autograder.classwork.standing import Standing
 from autograder.course.policy import Policy
 from autograder.results import Result
 from autograder.sheets.gradebooks import Gradebook
+from autograder.sheets.marks import REVIEWED
 
 Cells = list[str | float | None]
 
@@ -20,6 +21,7 @@ def results_of(standing: Standing, result: Result, policy: Policy) -> dict[str, 
     unmarked = {"points": None, "comment": ""}
     return asdict(result) | {
         "flags": standing.flags,
+        "holds": [hold._asdict() for hold in standing.holds],
         "id": standing.id,
         "name": standing.student.name,
         "status": standing.status,
@@ -34,6 +36,7 @@ def results_of(standing: Standing, result: Result, policy: Policy) -> dict[str, 
             for id, mark in marks.items()
             if id not in policy.written and mark["points"] is not None
         },
+        "reviewed": standing.marks[REVIEWED].comment if REVIEWED in standing.marks else None,
         "days_late": standing.late.days,
         "penalty": standing.penalty,
         "total": standing.total,
@@ -56,6 +59,7 @@ def grade_rows(standings: Sequence[Standing], policy: Policy) -> Iterator[Cells]
             for id, mark in s.marks.items()
             if id not in policy.written and mark.points is not None
         ]
+        reasons += [f"Reviewed: {s.marks[REVIEWED].comment}"] if REVIEWED in s.marks else []
         yield [
             *(s.id, s.student.name, s.status, s.score, policy.max_score),
             *(on_top if s.score is not None else [None] * len(on_top)),
@@ -64,7 +68,7 @@ def grade_rows(standings: Sequence[Standing], policy: Policy) -> Iterator[Cells]
             *map(s.points, policy.written),
             s.when.isoformat(" ") if s.when else "",
             s.file,
-            " ".join(dict.fromkeys(filter(None, [s.remark, *s.flags, *reasons]))),
+            " ".join(dict.fromkeys(filter(None, [s.remark, *s.concerns, *reasons]))),
         ]
 
 
@@ -79,7 +83,7 @@ def upload(
 ) -> tuple[bytes, list[str]]:
     """Return the filled gradebook, and an account of what was and was not filled in."""
     excused, totals = gradebook.excused(), {}
-    left = dict.fromkeys(("unmatched", "excused", "pending"), 0)
+    left = dict.fromkeys(("unmatched", "excused", "held", "pending"), 0)
     for standing in standings:
         total, line = standing.so_far if allow_pending else standing.total, standing.student.line
         if standing.so_far is None:
@@ -88,6 +92,8 @@ def upload(
             left["unmatched"] += 1
         elif line in excused:
             left["excused"] += 1
+        elif standing.holds:
+            left["held"] += 1
         elif total is None:
             left["pending"] += 1
         else:
@@ -107,6 +113,7 @@ def upload(
     reasons = {
         "unmatched": "Not matched to a line (the report says why)",
         "excused": "Left excused",
+        "held": "Held, and left as they were",
         "pending": "Left as they were until marked (or pass --allow-pending)",
     }
     account += [f"  {reasons[cause]}: {count}" for cause, count in left.items() if count]

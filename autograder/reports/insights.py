@@ -51,7 +51,7 @@ class Insights:
     def __init__(
         self, standings: Sequence[Standing], policy: Policy, record: Callable[[str], Record | None]
     ) -> None:
-        self._graded = [s for s in standings if s.score is not None and s.status != "unreadable"]
+        self._graded = [s for s in standings if s.score is not None and not s.is_unreadable]
         self.n_graded = len(self._graded)
         self.tags: dict[str, list[str]] = defaultdict(list)
         """For each student, the groups that the table can be narrowed to."""
@@ -84,7 +84,10 @@ class Insights:
         found = []
         for at, (id, points) in enumerate(policy.points.items()):
             lost = {kind: counts[id][kind] for kind in ("partial", "wrong", "blank")}
-            earned = sum(standing.scores[at] for standing in self._graded)
+            earned = sum(
+                s.scores[at] if (override := s.points(id)) is None else override
+                for s in self._graded
+            )
             share = earned / (points * self.n_graded) if points and self._graded else 1.0
             right = {"correct": self.n_graded - sum(lost.values())}
             found.append(Difficulty(id, points, share, right | lost))
@@ -131,5 +134,6 @@ class Insights:
 def _answer(record: Record, question: str) -> str:
     """Return the last definition, without the docstring that everybody has."""
     definition = re.compile(rf"^(?:def|class) {question}\b.*(?:\n(?![\w@]).*)*", re.MULTILINE)
-    found = [code for _, source in record.code for code in definition.findall(source)]
+    sources = [*record.modules.values(), *(source for _, source in record.code)]
+    found = [code for source in sources for code in definition.findall(source)]
     return re.sub(r'\n +"""(?s:.*?)"""', "", found[-1], count=1).strip()[:4000] if found else ""

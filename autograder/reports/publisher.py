@@ -4,7 +4,6 @@ import base64
 import hashlib
 import re
 import shutil
-import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain, count
@@ -14,12 +13,16 @@ import msgspec
 
 from autograder.classwork.folder import OutputFolder
 from autograder.classwork.records import Change, Ledger, Outline, Record
-from autograder.classwork.standing import Standing
+from autograder.classwork.standing import Standing, with_overrides
 from autograder.course.policy import Policy
+from autograder.intake.choosing import Choice
 from autograder.intake.downloads import Intake
 from autograder.pages import templates_of
-from autograder.reports import exports
+from autograder.reports import exports, wording
+from autograder.reports.annotated import notes_for
+from autograder.reports.feedback_zip import Parcel, write_feedback_zip
 from autograder.reports.insights import Insights
+from autograder.reports.pictures import with_pictures
 from autograder.results import QuestionResult, Result
 from autograder.sheets.gradebooks import Gradebook
 from autograder.sheets.marks import HEADER, Mark, version_of
@@ -31,14 +34,15 @@ _DEFINITION = re.compile(r"\n(?:def|class) (\w+)")
 
 
 def _cells(
-    result: Result, code: list[tuple[int, str]]
-) -> Iterator[tuple[int, str, list[str], list[QuestionResult]]]:
-    """Add to each cell the questions that it answers, and those of them that lost points."""
+    result: Result, record: Record
+) -> Iterator[tuple[str, str, list[str], list[QuestionResult]]]:
+    """Add to each cell and module the questions that it answers, and those that lost points."""
     questions = {question.id: question for question in result.questions}
-    for number, source in code:
+    cells = [(f"Cell {number}", source) for number, source in record.code]
+    for title, source in [*cells, *record.modules.items()]:
         names = [name for name in _DEFINITION.findall(f"\n{source}") if name in questions]
         yield (
-            number,
+            title,
             source,
             names,
             [questions[n] for n in names if questions[n].status != "correct"],
@@ -49,10 +53,12 @@ class Publisher:
     def __init__(self, out: OutputFolder, outline: Outline, policy: Policy, notice: str) -> None:
         self.out, self.outline, self.policy = out, outline, policy
         self._pages = templates_of("autograder.reports")
-        self._pages.globals.update(homework=outline, policy=policy, notice=notice)
+        self._pages.globals.update(homework=outline, policy=policy, notice=notice, wording=wording)
+        self._parcels: dict[str, Parcel] = {}
         self._pages.filters.update(
             points=lambda value: points_text(value, 2),
             clock=self._clock,
+            with_pictures=with_pictures,
         )
 
     def _clock(self, when: datetime | None) -> str:
@@ -69,21 +75,54 @@ class Publisher:
             page.enable_buffering(1000)
             page.dump(stream, "utf-8", "replace")
 
-    def write_student(
-        self, standing: Standing, result: Result, code: list[tuple[int, str]]
-    ) -> None:
+    def write_student(self, standing: Standing, result: Result, record: Record) -> None:
         folder = self.out.path / "students" / standing.id
         folder.mkdir(parents=True, exist_ok=True)
         results = msgspec.json.encode(exports.results_of(standing, result, self.policy))
         self.out.write(folder / "results.json", msgspec.json.format(results))
-        shown = self.policy.for_student(result)
+        self.out.write(folder / "feedback.html", self._feedback(standing, result))
+        cells = _cells(with_overrides(result, standing.marks), record)
         self.out.write(
-            folder / "feedback.html", self._render("feedback.html", s=standing, result=shown)
+            folder / "code.html", self._render("code.html", s=standing, result=result, cells=cells)
         )
-        self.out.write(
-            folder / "code.html",
-            self._render("code.html", s=standing, result=result, cells=_cells(result, code)),
-        )
+
+    def _shown(self, standing: Standing, result: Result) -> Result:
+        return with_overrides(self.policy.for_student(result), standing.marks)
+
+    def _feedback(self, standing: Standing, result: Result) -> str:
+        return self._render("feedback.html", s=standing, result=self._shown(standing, result))
+
+    def add_feedback(
+        self, members: Sequence[Standing], common: Standing, choice: Choice, result: Result
+    ) -> None:
+        """Note what goes into feedback.zip. A platform hands one file, `common`'s, to a group."""
+        submission, file = common.submission, choice.upload.file
+        is_canvas, students = submission.owner[0] == "canvas", self.out.path / "students"
+        name = file.parts[0] if is_canvas else f"{submission.return_folder}/feedback.html"
+        if not (is_canvas or submission.return_folder):
+            for member in members:
+                name = f"{member.id}/feedback.html"
+                self._parcels[name] = Parcel(member.id, name, students / name)
+            return
+        page = students / common.id / "feedback.html"
+        if len(members) > 1:
+            page = page.with_name("group.html")
+            self.out.write(page, self._feedback(common, result))
+        parcel = Parcel(submission.id, name, page)
+        if is_canvas:
+            notes = notes_for(common, self._shown(common, result), self.outline, self.policy)
+            parcel = parcel._replace(file=file, notes=notes, key=common.key)
+        self._parcels[name] = parcel
+
+    def write_feedback_zip(self) -> list[str]:
+        """Return warnings."""
+        parcels = [self._parcels[name] for name in sorted(self._parcels)]
+        if not (left_out := write_feedback_zip(self.out, parcels)):
+            return []
+        return [
+            "Canvas returns feedback as a file of the kind that was handed in, so feedback.zip has "
+            f"none for {', '.join(left_out)}. Attach their feedback.html to a comment instead."
+        ]
 
     def remove_others(self, standings: Sequence[Standing], before: Ledger) -> int:
         """Remove the pages of those who were only in earlier runs, and return how many they are."""
@@ -150,7 +189,6 @@ class Publisher:
     ) -> None:
         self.out.write("grades.csv", csv_text(exports.grade_rows(standings, self.policy)))
         self.out.write("changes.csv", csv_text(exports.change_rows(changes)))
-        self._write_feedback_zip(standings)
         script = self._render("index.js")
         self._stream(
             "index.html",
@@ -164,15 +202,3 @@ class Publisher:
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
-
-    def _write_feedback_zip(self, standings: Sequence[Standing]) -> None:
-        with (
-            self.out.replacing("feedback.zip") as stream,
-            zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        ):
-            for standing in standings:
-                if standing.score is not None:
-                    is_alone = standing.submission.id == standing.id
-                    folder = (is_alone and standing.submission.return_folder) or standing.id
-                    page = self.out.path / "students" / standing.id / "feedback.html"
-                    archive.write(page, f"{folder}/feedback.html")

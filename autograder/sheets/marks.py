@@ -1,5 +1,6 @@
 """The marks, comments and overrides that people enter. The grader only ever reads them."""
 
+import contextlib
 import hashlib
 import math
 from collections import defaultdict
@@ -13,7 +14,8 @@ from autograder.names import person_key
 from autograder.sheets.tables import Row, Table, as_text, number, read_table, title_key
 
 HEADER = ("id", "question", "points", "comment", "name", "out_of", "version")
-TOTAL, DAYS_LATE = "total", "days_late"
+TOTAL, DAYS_LATE, REVIEWED = "total", "days_late", "reviewed"
+_SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 class Mark(NamedTuple):
@@ -22,6 +24,8 @@ class Mark(NamedTuple):
     version: str
     """Of the written answer that the row was made for."""
     place: str
+    is_outdated: bool = False
+    """Whether the student has handed in another file since it was made."""
 
 
 def version_of(answer: str) -> str:
@@ -30,14 +34,11 @@ def version_of(answer: str) -> str:
 
 def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Mark]]:
     """Return each row's id, question and mark."""
-
-    def is_header(cells: list[str]) -> bool:
-        return set(HEADER[:3]) <= set(map(title_key, cells))
-
-    maxima = {TOTAL: policy.max_total, DAYS_LATE: math.inf, **policy.points, **policy.written}
+    worth = policy.points | policy.written
+    maxima = {TOTAL: policy.max_total, DAYS_LATE: math.inf, REVIEWED: 0.0, **worth}
     marks = []
     for path in paths:
-        table = read_table(path, is_header, "the columns id, question and points")
+        table = read_table(path, _is_header, "the columns id, question and points")
         columns = [table.column(title) for title in ("id", "question", "points", "version")]
         name, out_of = table.column("name"), table.column("outof")
         comment = table.column("comment", "comments", "reason")
@@ -46,6 +47,8 @@ def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Ma
             if not (points or row.at(comment) or (id and question)):
                 continue
             question = _question(table, row, question, maxima)
+            if question == REVIEWED and question not in worth and (points or not row.at(comment)):
+                raise table.error(row, f"a {REVIEWED} row needs a comment, and empty points.")
             # An override's row is often a copy of a written one, with that one's out_of.
             marked_out_of = number(row.at(out_of)) if question in policy.written else None
             value = _points(table, row, points, maxima[question], marked_out_of)
@@ -60,6 +63,28 @@ def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Ma
             place = f"{path.name}, line {row.line}"
             marks.append((id, question, Mark(value, row.at(comment), version.lower(), place)))
     return marks
+
+
+def _is_header(cells: list[str]) -> bool:
+    return set(HEADER[:3]) <= set(map(title_key, cells))
+
+
+def looks_like_marks(path: Path) -> bool:
+    """Tell by its name, or else by its header, whatever is wrong with its rows."""
+    # Office programs keep a lock file beside an open sheet.
+    if path.name.startswith(("~$", ".")) or not path.is_file():
+        return False
+    if path.suffix.lower() not in _SHEETS or path.name.casefold().startswith("marks"):
+        return path.name.casefold().startswith("marks")
+    verdicts = []
+
+    def is_header(cells: list[str]) -> bool:
+        verdicts.append(_is_header(cells))
+        return verdicts[-1]
+
+    with contextlib.suppress(InputError, OSError):
+        read_table(path, is_header, "marks")
+    return any(verdicts) or "marks" in path.name.casefold()
 
 
 def _question(table: Table, row: Row, text: str, known: Iterable[str]) -> str:
@@ -111,5 +136,8 @@ def by_owner(
         if earlier.points is None and not earlier.comment:
             own[question] = mark
         elif not is_blank and earlier[:2] != mark[:2]:
-            raise InputError(f"{earlier.place} and {mark.place} differ on {written}'s {question}.")
+            raise InputError(
+                f"{earlier.place} and {mark.place} differ on {written}'s {question}. Keep one of "
+                "the rows, or drop a file of an earlier run with --without FILE."
+            )
     return found, warnings

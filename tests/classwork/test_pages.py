@@ -75,3 +75,23 @@ def test_student_text_stays_text_and_with_its_author(desk, page):
 
     desk.write("out/marks.csv", desk.text("marks.csv").replace(",why,,", ",why,2,"))
     assert desk.grade(desk.root / "in")[id]["total"] == "5"
+
+
+def test_an_overridden_question_shows_the_staffs_points(desk, page):
+    desk.write("out/marks.csv", "id,question,points,comment\nada,double,5,A fair reading\n")
+    desk.grade(desk.folder({"ada.ipynb": desk.THREE}))
+    for name in ("index.html", "students/ada/code.html", "students/ada/feedback.html"):
+        page.goto((desk.out / name).as_uri())
+        assert page.locator(".question.wrong, .bar .wrong").count() == 0
+        assert "0 / 5" not in page.inner_text("body") and "Twice" not in page.inner_text("body")
+    assert "5 / 5" in page.inner_text("#double") and "A fair reading" in page.inner_text("#double")
+
+
+def test_a_written_answers_own_pictures_are_shown(desk, page):
+    dot = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
+    why = f'See ![a plot]({dot}) and <img src="{dot}" onload="alert(1)"> but ![b](b.png) {MARKUP}'
+    desk.grade(desk.folder({"ada.ipynb": desk.notebook(why=why)}))
+    for name in ("written/why.html", "students/ada/feedback.html"):
+        page.goto((desk.out / name).as_uri())
+        assert page.evaluate("[...document.images].map(each => each.naturalWidth)") == [1, 1]
+        assert MARKUP in page.inner_text("body") and "base64" not in page.inner_text("body")

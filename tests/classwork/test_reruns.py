@@ -52,10 +52,10 @@ def test_a_damaged_or_old_record_is_graded_again(desk, spoil):
 
 
 def test_a_changed_homework_is_named_as_the_cause(cold_desk):
-    folder = cold_desk.folder({"ada.ipynb": cold_desk.FIVE})
+    folder = cold_desk.folder({"ada.ipynb": cold_desk.notebook(negate="3 * x")})
     subprocess.run(command(cold_desk, folder), check=True)
     source = cold_desk.homework / "homework.py"
-    source.write_text(source.read_text().replace("return 0 - x", "return x"))
+    source.write_text(source.read_text().replace("return 0 - x", "return 3 * x"))
     subprocess.run(command(cold_desk, folder), check=True)
     [change] = cold_desk.table("changes.csv")
     assert change["score"] == "8" and change["why"].startswith("The questions")
@@ -173,3 +173,32 @@ def test_no_seed_is_lost(desk, capsys):
     assert desk.text("seed") == "first\n"
     desk.grade(folder, seed="second")
     assert desk.text(".bellmark/earlier-seeds") == "first\n"
+
+
+def test_an_edited_data_file_of_the_homework_regrades(cold_desk):
+    desk = cold_desk
+    source = desk.homework / "homework.py"
+    read = 'float((Path(__file__).parent / "data/x.txt").read_text())'
+    cases = f'{{"x": {read}}}\n    yield {{"x": float(rng.uniform(3, 9))}}'
+    source.write_text(source.read_text().replace('{"x": float(rng.uniform(3, 9))}', cases))
+    desk.out = desk.homework / "graded"
+    folder = desk.folder({"ada.ipynb": desk.notebook(negate="-abs(x)")}, "hw7_sums/in")
+
+    def run(x):
+        desk.write("hw7_sums/data/x.txt", x)
+        said = subprocess.run(command(desk, folder), capture_output=True, text=True, check=True)
+        return desk.table("grades.csv")[0]["score"], "1 unchanged" in said.stderr
+
+    assert run("4") == ("8", False)
+    desk.folder({"gus.ipynb": desk.FIVE}, "hw7_sums/in")
+    assert run("4") == ("8", True)
+    assert run("-4") == ("5", False)
+
+
+def test_a_module_beside_the_notebook_is_part_of_what_is_graded(desk):
+    notebook = desk.notebook(negate="minus(x)", extra="from mine import minus")
+    for body, score in (("-x", "8"), ("x", "5")):
+        module = f"def minus(x):\n    return {body}\n"
+        folder = desk.folder({"ada/hw7.ipynb": notebook, "ada/mine.py": module})
+        assert desk.scores(folder) == {"ada": score}
+        assert module in desk.text("students/ada/code.html")
