@@ -1,20 +1,53 @@
 """What `bellmark grade --nbgrader` adds to a run."""
 
+import dataclasses
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.classwork.records import Record
 from autograder.classwork.request import Request
 from autograder.classwork.standing import Standing
+from autograder.course.file import load_course
 from autograder.course.policy import Policy
+from autograder.errors import InputError
+from autograder.files import read_text
 from autograder.intake.choosing import Choice
 from autograder.intake.submissions import Student, Submission
-from autograder.results import Result
+from autograder.results import Hold
+from autograder.sheets.marks import DAYS_LATE, TOTAL
+
+if TYPE_CHECKING:  # importing nbgrader would slow every other run
+    from autograder.routes.nbgrader_gradebook import Recorded
 
 
 def completed(request: Request) -> Request:
-    """Return the request to run. It is called before the course file and the seed are read."""
-    return request
+    """Return the request, with the seed and course file that the assignment was built with."""
+    if not request.nbgrader:
+        return request
+    from autograder.routes.nbgrader_course import STAFF_FOLDER, copy_course_file
+    from autograder.routes.settings import SETTINGS, Settings
+
+    name = request.homework.name
+    staff = request.nbgrader.resolve() / STAFF_FOLDER / name
+    if not (staff / SETTINGS).exists():
+        raise InputError(f"{request.nbgrader} has no {name}. Build it there with --for nbgrader.")
+    built = Settings.read(staff)
+    as_built = copy_course_file(staff, built)
+    course = load_course(request.course or as_built)
+    if built.policy_in(course) != built.policy:
+        raise InputError(
+            f"{request.course} is not the course file that {name} was built with, so the report "
+            f"and nbgrader would disagree. Build it again with --course {request.course}."
+        )
+    seed = read_text(request.seed_file) if request.seed_file else request.seed or course.seed
+    if seed and seed.strip() != built.seed:
+        raise InputError(
+            f"{name} was built with another seed, so the report and nbgrader could disagree. "
+            "Give no seed here, or put it in the course file and build again."
+        )
+    return dataclasses.replace(request, course=request.course or as_built, seed=built.seed)
 
 
 def write(
@@ -25,21 +58,51 @@ def write(
     policy: Policy,
     scratch: Path,
 ) -> None:
-    """Record the class in the gradebook of the course that the request names."""
-    from autograder.homeworks import load_homework
-    from autograder.routes.nbgrader_gradebook import write_gradebook
+    """Record the class in nbgrader's gradebook, and say where it differs from the report."""
+    from autograder.routes.nbgrader_gradebook import Graded, write_gradebook
+    from autograder.routes.nbgrader_totals import Entered
 
-    def graded() -> Iterator[tuple[str, Path, Result]]:
-        for number, (submission, choice) in enumerate(choices):
-            standing, file = standings[submission.students[0]], choice.upload.file
-            if record := records(standing.key):
-                path = scratch / f"{number}{file.suffix}"
-                if file.path and not file.problem:
-                    path = file.path
-                else:
-                    is_read = any(q.status != "unreadable" for q in record.result.questions)
-                    path.write_bytes(file.read() if is_read else b"")
-                yield from ((student.id, path, record.result) for student in submission.students)
+    def graded() -> Iterator[Graded]:
+        for submission, choice in choices:
+            for standing in (standings[student] for student in submission.students):
+                if not (record := records(standing.key)) or record.result.fault:
+                    continue
+                marks = standing.marks.items()
+                points = {id: mark.points for id, mark in marks if mark.points is not None}
+                entered = Entered(
+                    members=[[submission.id, *member.names] for member in submission.students],
+                    days_late=points.pop(DAYS_LATE, None),
+                    total=points.pop(TOTAL, None),
+                    out_of=policy.max_total,
+                    points=points,
+                    comments={id: mark.comment for id, mark in marks if mark.comment},
+                )
+                holds = [Hold(hold.cause, hold.questions) for hold in standing.holds]
+                yield Graded(standing.id, choice, record.result, holds, standing.when, entered)
 
     if request.nbgrader:
-        write_gradebook(request.nbgrader, load_homework(request.homework), graded())
+        recorded = write_gradebook(request.nbgrader, request.homework.name, policy, graded())
+        for standing in standings.values():
+            if difference := _difference(standing, recorded.get(standing.id)):
+                print(f"Warning: for {standing.id}, {difference}", file=sys.stderr)
+
+
+def _difference(standing: Standing, recorded: "Recorded | None") -> str:
+    if not recorded:
+        return "nothing was written to nbgrader's gradebook."
+    if recorded.conflicts:
+        return (
+            f"formgrader and the marks file disagree on {', '.join(recorded.conflicts)}. "
+            "nbgrader keeps formgrader's mark, so change one of them."
+        )
+    if recorded.days_late != standing.late.days:
+        return (
+            f"the days late are {recorded.days_late} by nbgrader's due date or extension, and "
+            f"{standing.late.days} in the report. Put the date in the course file."
+        )
+    if standing.total is not None and abs(recorded.total - standing.total) > 0.001:
+        return (
+            f"nbgrader's total is {recorded.total:g} and the report's is {standing.total:g}. "
+            "The report does not see marks, cells or points that were changed in nbgrader."
+        )
+    return ""

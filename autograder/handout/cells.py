@@ -38,8 +38,13 @@ def _lesson(homework: Homework) -> list[Cell]:
     return cells
 
 
-def pieces(homework: Homework, answers: Mapping[str, str] | None = None) -> list[Piece]:
-    """Return the notebook's cells. A question that `answers` lacks gets its stub."""
+def pieces(
+    homework: Homework, answers: Mapping[str, str] | None = None, points: Mapping[str, float] = {}
+) -> list[Piece]:
+    """Return the notebook's cells.
+
+    A question that `answers` lacks gets its stub, and one that `points` lacks shows its own.
+    """
     answers = answers or {}
     written = {question.id: question for question in homework.written}
     result = []
@@ -49,17 +54,20 @@ def pieces(homework: Homework, answers: Mapping[str, str] | None = None) -> list
             result.append(Piece(cell, "code" if cell.kind == "code" else "text"))
         elif found[1] == "question" and (question := homework.by_id.get(name := found[2])):
             source = answers.get(name, question.definition.stub).rstrip()
+            worth = _points(question, points.get(name, question.points))
             result += [
-                Piece(Cell("markdown", _points(question)), "text"),
+                Piece(Cell("markdown", worth), "text"),
                 Piece(Cell("code", source), "answer", name),
                 Piece(Cell("code", f"check({name})"), "check", name),
             ]
         elif found[1] == "written" and (name := found[2]) in written:
-            worth = f"*{_count(written[name].points)}, marked by the staff.*"
-            result += [
-                Piece(Cell("markdown", worth), "text"),
-                Piece(Cell("markdown", answers.get(name, PLACEHOLDER)), "written", name),
-            ]
+            worth = f"{_count(points.get(name, written[name].points))}, marked by the staff"
+            if points.get(name, written[name].points) == written[name].points:
+                result.append(Piece(Cell("markdown", f"*{worth}.*"), "text"))
+            else:
+                # A new line under the heading would be read as the student's answer.
+                _add_to_heading(result, written[name].heading, f" ({worth})")
+            result.append(Piece(Cell("markdown", answers.get(name, PLACEHOLDER)), "written", name))
         elif found[1] == "given" and (given := _given(homework, found[2])):
             result.append(Piece(Cell("code", given.source.rstrip()), "code"))
         else:
@@ -84,12 +92,24 @@ def _given(homework: Homework, name: str) -> Definition | None:
     return next((d for d in needed if d.name == name and name not in homework.by_id), None)
 
 
+def _add_to_heading(cells: list[Piece], heading: str, text: str) -> None:
+    words = r"\W+".join(re.findall(r"\w+", heading))
+    line = re.compile(rf"^(?:#|\*\*).*{words}.*", re.MULTILINE | re.IGNORECASE)
+    for at, piece in reversed(list(enumerate(cells))):
+        if piece.role == "text" and (found := list(line.finditer(source := piece.cell.source))):
+            end = found[-1].end()
+            cells[at] = piece._replace(cell=Cell("markdown", source[:end] + text + source[end:]))
+            return
+    raise InputError(f"lesson.md has no heading {heading!r} above the place for its answer.")
+
+
 def _count(points: float) -> str:
     return f"{points:g} point{'s' * (points != 1)}"
 
 
-def _points(question: Question) -> str:
+def _points(question: Question, points: float) -> str:
     if len(question.criteria) == 1:
-        return f"*{_count(question.points)}.*"
-    lines = [f"- {criterion.title} ({criterion.points:g})" for criterion in question.criteria]
-    return "\n".join([f"*{_count(question.points)}; the first item is needed for any:*\n", *lines])
+        return f"*{_count(points)}.*"
+    scale = points / question.points if question.points else 0.0
+    lines = [f"- {each.title} ({round(each.points * scale, 4):g})" for each in question.criteria]
+    return "\n".join([f"*{_count(points)}; the first item is needed for any:*\n", *lines])

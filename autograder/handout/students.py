@@ -14,7 +14,6 @@ from autograder.homeworks import uses_torch
 from autograder.questions import Homework
 from autograder.routes.bundles import zipped
 from bellmark.checking import CASES_SUFFIX
-from bellmark.reading.notebooks import Cell
 
 _TESTS = '''\
 """The public checks, on the notebook as it was last saved. Run `pytest` in this folder."""
@@ -66,16 +65,8 @@ def student_files(homework: Homework, policy: Policy | None = None) -> dict[str,
 def student_pieces(
     homework: Homework, policy: Policy | None, answers: Mapping[str, str] | None = None
 ) -> list[Piece]:
-    """Return the lesson's cells, and a note under the first if the course has its own points."""
-    cells = pieces(homework, answers)
-    points = policy.points | policy.written if policy else {}
-    declared = {each.id: each.points for each in homework.questions}
-    declared |= {each.id: each.points for each in homework.written}
-    if points and points != declared:
-        listed = ", ".join(f"`{name}` {value:g}" for name, value in points.items())
-        note = f"**Points in this course** replace those shown below, in proportion: {listed}."
-        cells.insert(1, Piece(Cell("markdown", note), "text", "points"))
-    return cells
+    """Return the lesson's cells, with the course's points beside each question."""
+    return pieces(homework, answers, policy.points | policy.written if policy else {})
 
 
 def library_files() -> dict[str, bytes]:

@@ -44,7 +44,8 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
     out.mkdir(mode=0o777 if route == "students" else 0o700, parents=True, exist_ok=True)
     kept = write_files(out, bundle.files)
     if route == "nbgrader":
-        (out / nbgrader_course.STAFF_FOLDER).chmod(0o700)
+        (staff := out / nbgrader_course.STAFF_FOLDER).chmod(0o700)
+        nbgrader_course.copy_course_file(staff / settings.homework.name, settings)
         nbgrader_course.extend_config(out)
     for path in kept:
         print(f"Kept {path}, which was edited. For a new one, move it away.", file=sys.stderr)

@@ -1,7 +1,6 @@
 """The notebook that formgrader and the feedback page show: the student's, mended and marked."""
 
 import json
-from pathlib import Path
 from typing import Any
 
 from nbformat import from_dict, v4
@@ -11,13 +10,14 @@ from autograder.handout.notebooks import METADATA
 from autograder.results import QuestionResult, Result
 from autograder.routes.nbgrader_course import cell_metadata
 from autograder.routes.wording import hidden_text
-from bellmark.reading.notebooks import Unreadable, read_cells
+from bellmark.reading.notebooks import Unreadable
+from bellmark.reading.work import HandIn, read_work
 
 _SAFE_OUTPUTS = ("image/png", "text/plain")
 """A saved output in HTML or JavaScript would run in the marker's browser."""
 
 
-def mended_notebook(path: Path, master: Any) -> Any:
+def mended_notebook(hand_in: HandIn, master: Any) -> Any:
     """Return the student's cells, with each of the gradebook's cells among them exactly once.
 
     nbgrader gives no points for a test cell that was deleted or lost its metadata, and fails on
@@ -39,7 +39,7 @@ def mended_notebook(path: Path, master: Any) -> Any:
         cell.metadata.nbgrader = from_dict(fields)
         cell.source = record.source if record.locked else cell.source
 
-    cells = _saved_cells(path)
+    cells = _saved_cells(hand_in)
     for cell, name in reversed(cells):
         record = wanted.get(name)
         if not record or record.cell_type != cell.cell_type:
@@ -78,28 +78,36 @@ def mark_cells(notebook: Any, result: Result) -> None:
         elif kind == "written" and compute_checksum(cell) == fields["checksum"]:
             # An answer beside its cell would otherwise be marked 0, as "No response."
             cell.source = result.written.get(name) or cell.source
-    if result.notes:
-        notes = v4.new_output("stream", text="\n".join(result.notes))
-        notebook.cells.insert(0, v4.new_code_cell("# Notes from the grader", outputs=[notes]))
 
 
-def _saved_cells(path: Path) -> list[tuple[Any, str]]:
+def add_notes(notebook: Any, notes: list[str]) -> None:
+    if notes:
+        shown = v4.new_output("stream", text=_text("\n".join(notes)))
+        notebook.cells.insert(0, v4.new_code_cell("# Notes from the grader", outputs=[shown]))
+
+
+def _saved_cells(hand_in: HandIn) -> list[tuple[Any, str]]:
     """Return a valid copy of each cell, and the name that nbgrader or the kit gave it."""
     try:
-        cells = read_cells(path)
+        work = read_work(hand_in)
     except Unreadable:
         return []
     try:
-        saved = json.loads(path.read_bytes())["cells"]
+        saved = json.loads(hand_in.data)["cells"]
     except (ValueError, KeyError):  # a script, or an old format
-        saved = [{}] * len(cells)
+        saved = []
+    if len(saved) != len(work.cells):
+        saved = [{}] * len(work.cells)
     copies = []
-    for (kind, source), fields in zip(cells, saved, strict=True):
-        cell = _new_cell(kind, source)
-        if kind == "code" and isinstance(outputs := _within(fields, "outputs"), list):
+    for read, fields in zip(work.cells, saved, strict=True):
+        cell = _new_cell(read.kind, read.source)
+        if read.kind == "code" and isinstance(outputs := _within(fields, "outputs"), list):
             cell.outputs = list(filter(None, map(_safe_output, outputs)))
         name = _within(fields, "metadata", "nbgrader", "grade_id") or _within(fields, "id")
         copies.append((cell, str(name)))
+    for path, source in work.modules.items():
+        text = _text(f"# The file {path!r}, which the notebook imports\n{source}")
+        copies.append((v4.new_code_cell(text, metadata={"tags": ["skip-execution"]}), ""))
     return copies
 
 

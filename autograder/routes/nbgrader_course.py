@@ -1,9 +1,11 @@
 """Add a homework to an nbgrader course folder, new or in use."""
 
 import ast
+import re
 from pathlib import Path
 from typing import Any
 
+from autograder.files import replace_file
 from autograder.handout.cells import Piece, solutions
 from autograder.handout.notebooks import notebook_of, notebook_text
 from autograder.handout.students import student_files, student_pieces
@@ -13,11 +15,22 @@ from bellmark.reading.notebooks import Cell
 
 STAFF_FOLDER = "bellmark_staff"
 """Lies beside source/, since nbgrader releases everything in there."""
-_CONFIG = """
-# Bellmark grades its own assignments, confined. Keep these two lines last.
-from autograder.routes.nbgrader_steps import configure
-configure(get_config())
+_CONFIG = b"""\
+# Bellmark grades its own assignments, confined.
+try:
+    from autograder.routes.nbgrader_steps import configure
+
+    configure(get_config())
+except Exception as error:  # nbgrader would ignore this whole file
+    import warnings
+
+    warnings.warn(f"Bellmark did not load, so its assignments cannot be graded: {error!r}")
 """
+_UNGUARDED_CONFIG = re.compile(
+    rb"^(?:# Bellmark grades its own .*\n)?"
+    rb"from autograder\.routes\.nbgrader_steps import configure\s+configure\(get_config\(\)\).*\n?",
+    re.MULTILINE,
+)
 _CHECK = "from bellmark.platforms import check  # the same, but Validate hears when it fails"
 _HIDDEN = """
 ### BEGIN HIDDEN TESTS
@@ -35,11 +48,21 @@ def bundle(settings: Settings) -> Bundle:
     return Bundle(files | inside(f"{STAFF_FOLDER}/{homework.name}", settings.files()), student)
 
 
+def copy_course_file(staff: Path, settings: Settings) -> Path:
+    """Return a file with the course's text as it was built, for `bellmark grade` to read."""
+    path = staff / "course-as-built.toml"
+    replace_file(path, settings.course_text.encode())
+    return path
+
+
 def extend_config(course: Path) -> None:
     path = course / "nbgrader_config.py"
-    if not path.exists() or b"autograder.routes.nbgrader_steps" not in path.read_bytes():
-        with path.open("a", encoding="utf-8") as config:
-            config.write(_CONFIG if config.tell() else f"c = get_config()\n{_CONFIG}")
+    before = path.read_bytes() if path.exists() else b""
+    text = _UNGUARDED_CONFIG.sub(_CONFIG, before or b"c = get_config()\n")
+    if b"autograder.routes.nbgrader_steps" not in text:
+        text += b"\n" + _CONFIG
+    if text != before:
+        path.write_bytes(text)  # in place, since it may be a link or have its own permissions
 
 
 def _source_notebook(settings: Settings) -> bytes:

@@ -1,12 +1,14 @@
-"""Write results into an nbgrader course, as `nbgrader autograde` would have."""
+"""Write results into an nbgrader course, for `bellmark grade` and `nbgrader autograde` alike."""
 
 import contextlib
-from collections.abc import Iterable
-from datetime import timezone
+import warnings
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
+from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import determine_grade, is_grade
@@ -16,92 +18,154 @@ from traitlets.config.loader import ConfigFileNotFound, PyFileConfigLoader
 from autograder.course.policy import Policy
 from autograder.errors import InputError
 from autograder.files import replace_file
-from autograder.questions import Homework
-from autograder.results import Result
-from autograder.routes.nbgrader_cells import mark_cells, mended_notebook, questions_by_cell
+from autograder.intake.choosing import Choice
+from autograder.results import Hold, Result
+from autograder.routes import nbgrader_totals as totals
+from autograder.routes.nbgrader_cells import add_notes, mark_cells, mended_notebook
 from autograder.routes.nbgrader_course import STAFF_FOLDER
-from autograder.routes.settings import SETTINGS, Settings
+from autograder.routes.nbgrader_totals import Entered
+
+_RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+"""By these, nbgrader matches feedback to its submission."""
+
+
+class Graded(NamedTuple):
+    student: str
+    choice: Choice
+    result: Result
+    holds: list[Hold]
+    when: datetime | None
+    entered: Entered
+
+
+class Recorded(NamedTuple):
+    """What the gradebook holds for a student afterwards."""
+
+    total: float
+    days_late: int
+    conflicts: list[str]
+    """The questions whose mark in formgrader is not the one in the marks file."""
 
 
 def write_gradebook(
-    course_dir: Path, homework: Homework, graded: Iterable[tuple[str, Path, Result]]
-) -> None:
-    """Record each student's notebook and result. Manual marks and comments are left alone.
-
-    Points, hints and lateness follow the course file that the assignment was built with. A
-    result that is a fault of the grader is not recorded.
-    """
-    course, name = _course(course_dir), homework.name
-    staff = course_dir / STAFF_FOLDER / name
-    if not (staff / SETTINGS).exists():
-        raise InputError(f"{course_dir} has no {name}. Build it there with --for nbgrader.")
-    policy = Settings.read(staff.resolve()).policy
-    with Gradebook(course.db_url, course.course_id) as gradebook:
+    course_dir: Path, name: str, policy: Policy, students: Iterable[Graded]
+) -> dict[str, Recorded]:
+    """Record each student's notebook and result. Marks made in formgrader are left alone."""
+    course, staff = _course(course_dir), course_dir / STAFF_FOLDER / name
+    entered, recorded = totals.read_entered(staff), {}
+    with Gradebook(_database(course), course.course_id) as gradebook, contextlib.ExitStack() as end:
+        end.callback(totals.keep_entered, staff, entered)
+        end.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", module="nbgrader.api")  # about its own use of SQLAlchemy
         try:
             master = gradebook.find_notebook(name, name)
         except MissingEntry:
             raise InputError(
                 f"The gradebook has no {name}. Run `nbgrader generate_assignment {name}` first."
             ) from None
-        for student, path, result in graded:
-            if result.fault:
-                continue
-            shown = policy.for_student(policy.rescale(result))
-            notebook = mended_notebook(path, master)
-            mark_cells(notebook, shown)
-            submitted = course.format_path(course.submitted_directory, student, name)
+        for graded in students:
+            student = graded.student
+            notebook = mended_notebook(graded.choice.hand_in(), master)
+            show_result(notebook, graded, policy)
+            submitted = Path(course.format_path(course.submitted_directory, student, name))
             folder = Path(course.format_path(course.autograded_directory, student, name))
             replace_file(folder / f"{name}.ipynb", nbformat.v4.writes(notebook).encode())
+            for receipt in _RECEIPTS:
+                if (path := submitted / receipt).is_file() and not path.is_symlink():
+                    replace_file(folder / receipt, path.read_bytes())
             gradebook.update_or_create_student(student)
-            stamp = {}
-            if timestamp := course.get_existing_timestamp(submitted):
-                # nbgrader's feedback is matched to its submission by this file.
-                replace_file(
-                    folder / "timestamp.txt", Path(submitted, "timestamp.txt").read_bytes()
-                )
-                stamp["timestamp"] = timestamp
-            gradebook.update_or_create_submission(name, student, **stamp)
+            gradebook.update_or_create_submission(name, student)
             record = gradebook.find_submission_notebook(name, name, student)
-            _record_scores(record, notebook, shown)
-            record_remarks(gradebook, record, result, policy)
+            conflicts = list(_enter_marks(record, graded.entered, entered.get(student, Entered())))
+            entered[student] = graded.entered
+            record_result(gradebook, record, notebook, graded, policy)
+            late = totals.lateness(record, policy, graded.entered)
+            recorded[student] = Recorded(totals.total_of(record), late.days, conflicts)
+    return recorded
 
 
-def record_remarks(gradebook: Any, record: Any, result: Result, policy: Policy) -> None:
-    """Add what nbgrader does not read from cells: comments, the flag and the late penalty."""
-    shown = policy.for_student(result)
-    messages = {f"answer-{question.id}": question.message for question in shown.questions}
+def show_result(notebook: Any, graded: Graded, policy: Policy) -> None:
+    """Put the scores in the test cells, and the rest in a cell at the top."""
+    shown, choice = policy.for_student(policy.rescale(graded.result)), graded.choice
+    mark_cells(notebook, shown)
+    notes = [
+        f"Held for the staff to check ({', '.join(hold.questions) or 'the whole score'}): "
+        + hold.cause
+        for hold in graded.holds
+    ]
+    file = choice.upload.file.parts[-1]
+    if file and file != f"{shown.homework}.ipynb":
+        notes.append(f"The file that was graded is {file}.")
+    notes += [f"Not graded: {other}" for other in choice.passed_over if other.endswith(".ipynb")]
+    if graded.entered.total is not None:
+        notes.append("The staff set the total. The change is listed as a late penalty.")
+    add_notes(notebook, [*notes, *shown.notes])
+
+
+def record_result(
+    gradebook: Any, record: Any, notebook: Any, graded: Graded, policy: Policy
+) -> None:
+    """Record the scores in the notebook's cells, then holds, comments and the late penalty."""
+    result, entered = graded.result, graded.entered
+    cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells if is_grade(cell)}
+    ours = {}
+    for grade in record.grades:
+        # A test cell that staff added is nbgrader's to score, or a person's.
+        if (id := _question(grade.name)) in policy.points | policy.written:
+            grade.auto_score, _ = determine_grade(cells[grade.name])
+            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+            ours[id] = grade
+    for hold in graded.holds:
+        named = ours.keys() & hold.questions
+        for id in named or ours:
+            grade = ours[id]
+            settled_in_formgrader = grade.manual_score not in (None, entered.points.get(id))
+            if not settled_in_formgrader and not (named and grade.auto_score == grade.max_score):
+                grade.needs_manual_grade = record.flagged = True
+    record.flagged = record.flagged or bool(result.flags or graded.choice.flags)
+
+    messages = {question.id: question.message for question in policy.for_student(result).questions}
     for comment in record.comments:
-        if comment.name in messages:
-            comment.auto_comment = messages[comment.name] or None
-    record.flagged = record.flagged or bool(result.flags)
+        if (id := _question(comment.name)) in ours:
+            unanswered = id in policy.written and ours[id].auto_score == 0
+            message = "No response." if unanswered else messages.get(id)
+            comment.auto_comment = entered.comments.get(id) or message or None
+    if graded.when:
+        # nbgrader's own reading takes a zone that it does not know, such as PDT, for UTC.
+        when = graded.when if graded.when.tzinfo else graded.when.replace(tzinfo=policy.zone)
+        record.assignment.timestamp = when.astimezone(timezone.utc).replace(tzinfo=None)
+    gradebook.db.commit()
+    totals.update_penalty(record, policy, entered)
     gradebook.db.commit()
 
-    if policy.late.percent_per_day or policy.late.max_days != float("inf"):
-        submission, student = record.assignment, record.student
-        # nbgrader keeps UTC without a zone. Its own date counts if it is extended, or the only one.
-        own_date = submission.duedate if submission.extension or not policy.due else None
-        at, granted = (
-            t and t.replace(tzinfo=timezone.utc) for t in (submission.timestamp, own_date)
-        )
-        late = policy.lateness(at, [filter(None, [student.id, student.email])], granted)
-        record.late_submission_penalty = late.penalty(record.code_score, record.max_code_score)
-        gradebook.db.commit()
 
-
-def _record_scores(record: Any, notebook: Any, result: Result) -> None:
-    cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells if is_grade(cell)}
-    ours = questions_by_cell(result)
+def _enter_marks(record: Any, now: Entered, before: Entered) -> Iterator[str]:
+    """Copy the marks file's points. Yield the questions that formgrader has another mark for."""
     for grade in record.grades:
-        # A test cell that staff added has not been run, so it is left to a person.
-        cell = cells.get(grade.name)
-        if cell and (grade.name in ours or cell.metadata.nbgrader.solution):
-            grade.auto_score, _ = determine_grade(cell)
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+        id = _question(grade.name)
+        if grade.manual_score in (None, before.points.get(id)):
+            grade.manual_score = now.points.get(id)
+        elif id in now.points and now.points[id] != grade.manual_score:
+            yield id
+    if before.total is not None:
+        record.late_submission_penalty = None
+
+
+def _question(cell_name: str) -> str:
+    role, _, id = cell_name.partition("-")
+    return id if role in ("answer", "check", "written") else ""
 
 
 def _course(folder: Path) -> Any:
     """The course's configuration may move its database and its folders."""
     config = Config()
-    with contextlib.suppress(ConfigFileNotFound):
-        config = PyFileConfigLoader("nbgrader_config.py", str(folder)).load_config()
+    for place in [*reversed(jupyter_config_path()), str(folder)]:
+        with contextlib.suppress(ConfigFileNotFound):
+            config.merge(PyFileConfigLoader("nbgrader_config.py", place).load_config())
     return CourseDirectory(config=config, root=str(folder.resolve()))
+
+
+def _database(course: Any) -> str:
+    """nbgrader runs in the course's folder, so a relative path starts there."""
+    scheme, sqlite, path = str(course.db_url).partition("sqlite:///")
+    return f"{sqlite}{Path(course.root, path)}" if sqlite else scheme

@@ -1,125 +1,181 @@
-"""Steps for nbgrader's own commands. They leave every assignment but Bellmark's alone."""
+"""Extend nbgrader's own commands. Every assignment but Bellmark's is left alone.
 
-import atexit
-from functools import cache
+nbgrader has no setting that reaches a submission without the expected file, or the moment before
+an export. So the commands' methods are wrapped, and the course's settings are never edited.
+"""
+
+import fnmatch
+import glob
+from collections.abc import Callable
+from functools import cache, partialmethod
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from nbgrader import preprocessors as stock
-from nbgrader.api import Gradebook
-from nbgrader.converters import Autograde, GenerateAssignment
-from nbgrader.utils import is_grade, is_solution
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.apps.exportapp import ExportApp
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.converters.base import NbGraderException
+from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor
 
-from autograder.batch import Grader
-from autograder.errors import GraderFault
+from autograder.files import replace_file
 from autograder.handout.cells import PLACEHOLDER
 from autograder.handout.notebooks import notebook_text
+from autograder.routes import nbgrader_totals as totals
 from autograder.routes.leaks import files_already_in, refuse_leaks
-from autograder.routes.nbgrader_cells import mark_cells, mended_notebook, questions_by_cell
+from autograder.routes.nbgrader_autograde import autograde, is_a
 from autograder.routes.nbgrader_course import STAFF_FOLDER
-from autograder.routes.nbgrader_gradebook import record_remarks
 from autograder.routes.settings import SETTINGS, Settings
+
+Method: TypeAlias = Callable[..., None]
 
 
 def configure(config: Any) -> None:
-    """Add the steps to whichever ones the course has chosen. nbgrader may call this twice."""
-
-    def edit(converter: Any, trait: str, old: type, new: list[type]) -> None:
-        section = config[converter.__name__]
-        steps = section.get(trait)
-        steps = steps if isinstance(steps, list) else converter.class_traits()[trait].default()
-        if not set(new) <= set(steps):
-            at = steps.index(old)
-            section[trait] = [*steps[:at], *new, *steps[at + 1 :]]
-
-    clear, dedupe, late = stock.ClearSolutions, stock.DeduplicateIds, stock.AssignLatePenalties
-    edit(GenerateAssignment, "preprocessors", clear, [clear, CheckRelease])
-    edit(Autograde, "sanitize_preprocessors", dedupe, [MendCells, dedupe])
-    edit(Autograde, "autograde_preprocessors", stock.Execute, [Execute])
-    edit(Autograde, "autograde_preprocessors", late, [late, Remarks])
+    """A course's nbgrader_config.py calls this, perhaps many times."""
+    _wrap_methods()
 
 
-class _Step:
-    """Knows where nbgrader is: in which course, and at whose notebook."""
-
-    parent: Any
-
-    def find(self, resources: Any) -> Settings | None:
-        """Return the settings, if this notebook is one of Bellmark's."""
-        self.at = resources["nbgrader"]
-        self.course = self.parent.parent.coursedir
-        staff = Path(self.course.root, STAFF_FOLDER, self.at["assignment"])
-        ours = self.at["notebook"] == self.at["assignment"] and (staff / SETTINGS).exists()
-        return Settings.read(staff) if ours else None
-
-    def folder(self, step: str) -> Path:
-        return Path(self.course.format_path(step, self.at["student"], self.at["assignment"]))
-
-    def submitted(self) -> Path:
-        return self.folder(self.course.submitted_directory) / f"{self.at['notebook']}.ipynb"
-
-    def mended(self) -> Any:
-        with Gradebook(self.at["db_url"]) as gradebook:
-            master = gradebook.find_notebook(self.at["notebook"], self.at["assignment"])
-            return mended_notebook(self.submitted(), master)
+@cache
+def _wrap_methods() -> None:
+    wrappers: list[tuple[type, str, Method]] = [
+        (GenerateAssignment, "init_notebooks", _add_release_check),
+        (GenerateAssignment, "convert_single_notebook", _generate),
+        (Autograde, "init_notebooks", _find_submissions),
+        (Autograde, "convert_single_notebook", _autograde),
+        (GenerateFeedback, "convert_single_notebook", _write_feedback),
+        (ExportApp, "start", _export),
+    ]
+    for owner, name, wrapper in wrappers:
+        setattr(owner, name, partialmethod(wrapper, getattr(owner, name)))
 
 
-class CheckRelease(_Step, stock.NbGraderPreprocessor):
+def _ours(course: Any) -> dict[str, Path]:
+    """Return the staff folder of each of Bellmark's assignments, by its name."""
+    found = Path(course.root, STAFF_FOLDER).glob(f"*/{SETTINGS}")
+    return {path.parent.name: path.parent for path in found}
+
+
+def _staff_folder(course: Any, at: dict[str, str]) -> Path | None:
+    return _ours(course).get(at["assignment"]) if at["notebook"] == at["assignment"] else None
+
+
+def _folder(course: Any, step: str, at: dict[str, str]) -> Path:
+    return Path(course.format_path(step, at["student"], at["assignment"]))
+
+
+class CheckRelease(NbGraderPreprocessor):
     """Staff may have edited the source folder since it was built."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        if settings := self.find(resources):
+        course, at = self.parent.parent.coursedir, resources["nbgrader"]
+        if staff := _staff_folder(course, at):
             for cell in nb.cells:
                 if cell.metadata.get("nbgrader", {}).get("grade_id", "").startswith("written-"):
                     cell.source = PLACEHOLDER  # any other text would count as the student's
-            files = files_already_in(self.folder(self.course.release_directory))
-            files[f"{self.at['notebook']}.ipynb"] = notebook_text(nb).encode()
+            files = files_already_in(_folder(course, course.release_directory, at))
+            files[f"{at['notebook']}.ipynb"] = notebook_text(nb).encode()
+            settings = Settings.read(staff)
             refuse_leaks(settings.homework, settings.seed, files)
         return nb, resources
 
 
-class MendCells(_Step, stock.NbGraderPreprocessor):
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        return self.mended() if self.find(resources) else nb, resources
+def _add_release_check(self: Any, stock: Method) -> None:
+    stock(self)
+    steps = [step for step in self.preprocessors if step is not CheckRelease]
+    at = next((i for i, step in enumerate(steps) if is_a(step, ComputeChecksums)), len(steps))
+    self.preprocessors = [*steps[:at], CheckRelease, *steps[at:]]
 
 
-class Execute(_Step, stock.Execute):
-    """Hands the saved notebook to the engine. A kernel runs only for tests that staff added."""
-
-    def preprocess(self, nb: Any, resources: Any = None, km: Any = None) -> tuple[Any, Any]:
-        if not (settings := self.find(resources)):
-            return super().preprocess(nb, resources, km)
-        submissions = Path(self.course.root, self.course.submitted_directory)
-        result = _grader(settings, Path(self.course.root), submissions).grade(self.submitted())
-        if result.fault:
-            raise GraderFault(result.fault)
-        tests = [cell for cell in nb.cells if is_grade(cell) and not is_solution(cell)]
-        ours = [c for c in tests if c.metadata.nbgrader.grade_id in questions_by_cell(result)]
-        if len(ours) < len(tests):
-            for cell in nb.cells:
-                if cell in ours or "with experiment(" in cell.source:
-                    cell.metadata.tags = [self.skip_cells_with_tag]
-            nb, resources = super().preprocess(nb, resources, km)
-        else:
-            nb = self.mended()  # with the plots that the student saved
-        mark_cells(nb, settings.policy.for_student(settings.policy.rescale(result)))
-        resources["bellmark"] = result
-        return nb, resources
+def _generate(self: Any, stock: Method, filename: str) -> None:
+    """nbgrader changes a cell's points, but not the scores that it has recorded for the cell."""
+    course, at = self.coursedir, self.init_single_notebook_resources(filename)["nbgrader"]
+    if self.no_database or not _staff_folder(course, at):
+        return stock(self, filename)
+    with Gradebook(course.db_url, course.course_id) as gradebook:
+        master = _master(gradebook, at["assignment"])
+        before = {cell.name: cell.max_score for cell in master.grade_cells} if master else {}
+    try:
+        stock(self, filename)
+    finally:
+        with Gradebook(course.db_url, course.course_id) as gradebook:
+            if master := _master(gradebook, at["assignment"]):
+                for change in totals.rescale(master, before):
+                    self.log.warning(change)
+            gradebook.db.commit()
 
 
-class Remarks(_Step, stock.NbGraderPreprocessor):
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        if settings := self.find(resources):
-            with Gradebook(self.at["db_url"]) as gradebook:
-                whose = (self.at[key] for key in ("notebook", "assignment", "student"))
-                record = gradebook.find_submission_notebook(*whose)
-                record_remarks(gradebook, record, resources["bellmark"], settings.policy)
-        return nb, resources
+def _find_submissions(self: Any, stock: Method) -> None:
+    """Every student's folder is graded, whatever its files are called."""
+    course, found = self.coursedir, {}
+    for name in fnmatch.filter(_ours(course), course.assignment_id):
+        if fnmatch.fnmatch(name, course.notebook_id):
+            pattern = course.format_path(course.submitted_directory, course.student_id, name)
+            found |= {folder: str(Path(folder, f"{name}.ipynb")) for folder in glob.glob(pattern)}
+    try:
+        stock(self)
+    except NbGraderException:  # it found no notebook
+        if not found:
+            raise
+    for folder, expected in found.items():
+        self.assignments[folder] = list({*self.assignments.get(folder, ()), expected})
 
 
-@cache
-def _grader(settings: Settings, *secrets: Path) -> Grader:
-    """One warm server serves the whole class."""
-    grader = settings.grader(secrets)
-    atexit.register(grader.__exit__)
-    return grader
+def _autograde(self: Any, stock: Method, filename: str) -> None:
+    resources = self.init_single_notebook_resources(filename)
+    if staff := _staff_folder(self.coursedir, resources["nbgrader"]):
+        autograde(self, Settings.read(staff), Path(filename).parent, resources)
+    else:
+        stock(self, filename)
+
+
+def _write_feedback(self: Any, stock: Method, filename: str) -> None:
+    course, at = self.coursedir, self.init_single_notebook_resources(filename)["nbgrader"]
+    if not (staff := _staff_folder(course, at)):
+        return stock(self, filename)
+    name, student = at["assignment"], at["student"]
+    with Gradebook(course.db_url, course.course_id) as gradebook:
+        record = gradebook.find_submission_notebook(name, name, student)
+        _update_totals(self, staff, [record])
+        gradebook.db.commit()
+    stock(self, filename)
+    # A student fetches feedback under the names of the notebooks that they handed in.
+    submitted = _folder(course, course.submitted_directory, at)
+    page = _folder(course, course.feedback_directory, at) / f"{name}.html"
+    if page.exists() and not (submitted / f"{name}.ipynb").exists():
+        for notebook in sorted(submitted.glob("*.ipynb"))[:1]:
+            replace_file(page.with_stem(notebook.stem), page.read_bytes())
+
+
+def _export(self: Any, stock: Method) -> None:
+    course = self.coursedir
+    with Gradebook(course.db_url, course.course_id) as gradebook:
+        for name, staff in _ours(course).items():
+            records = master.submissions if (master := _master(gradebook, name)) else []
+            grades = (grade for record in records for grade in record.grades)
+            if any((grade.auto_score or 0) > grade.max_score for grade in grades):
+                self.fail(
+                    f"{name} has scores from before its points were changed. "
+                    f"Run `nbgrader autograde {name} --force`, and check the marks given by hand."
+                )
+            _update_totals(self, staff, records)
+        gradebook.db.commit()
+    stock(self)
+
+
+def _update_totals(command: Any, staff: Path, records: list[Any]) -> None:
+    """Marks may have been entered in formgrader since the penalties were worked out."""
+    if not records:
+        return
+    policy, everyone = Settings.read(staff).policy, totals.read_entered(staff)
+    for record in records:
+        entered = everyone.get(student := record.student.id, totals.Entered())
+        totals.update_penalty(record, policy, entered)
+        if totals.is_held(record):
+            message = "The score of %s in %s is held, and not final. Mark it in formgrader."
+            command.log.warning(message, student, staff.name)
+
+
+def _master(gradebook: Any, name: str) -> Any:
+    try:
+        return gradebook.find_notebook(name, name)
+    except MissingEntry:
+        return None

@@ -1,5 +1,6 @@
 """The hidden tests under `otter run`: a plugin that hands the saved file to the engine."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from autograder.results import QuestionResult
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text, public_text
 from bellmark.judging.public import Verdict
-from bellmark.reading.notebooks import Unreadable, read_cells
+from bellmark.reading.notebooks import Unreadable
+
+_HELD = "Held for the staff"
 
 
 class Bellmark(AbstractOtterPlugin):
@@ -21,14 +24,17 @@ class Bellmark(AbstractOtterPlugin):
         path = Path(self.submission_path)
         root = path.parent.parent
         self.settings = Settings.read(root / "source")
+        choice = self.settings.choose_in(path.parent)
+        hand_in = choice.hand_in()
         with self.settings.grader([root]) as grader:
-            result, questions = grader.grade(path), grader.homework.questions
+            result, questions = grader.grade(hand_in), grader.homework.questions
             if result.fault:
                 raise GraderFault(result.fault)
             try:
-                verdicts = grader.exam.check_publicly(read_cells(path), grader.slots[0], questions)
+                verdicts = grader.exam.check_publicly(hand_in, grader.slots[0], questions)
             except Unreadable as cause:
                 verdicts = [Verdict(q.id, "failed", detail=str(cause)) for q in questions]
+        self.holds = "\n".join(f"Held: {hold.cause}" for hold in (*result.holds, *choice.holds))
         self.verdicts = {verdict.name: verdict for verdict in verdicts}
         self.result = self.settings.policy.for_student(self.settings.policy.rescale(result))
         # otter would unpickle its copy of this file, and so run what the student put in it.
@@ -41,9 +47,15 @@ class Bellmark(AbstractOtterPlugin):
     def after_grading(self, results: Any) -> None:
         if results.has_catastrophic_failure():  # otter would call it a score of 0
             raise GraderFault(f"otter's own kernel failed: {results.catastrophic_error!r}")
-        results.results = {q.id: self._test_file(q) for q in self.result.questions}
+        results.results = {q.id: self._tests_of(q) for q in self.result.questions}
+        if self.holds:
+            results.set_output("This score is not final: the staff have to check it.")
+            results.results[_HELD] = _test_file(_HELD, [(_HELD, True, 0, self.holds, False)])
 
-    def _test_file(self, question: QuestionResult) -> Any:
+    def generate_report(self) -> str | None:
+        return self.holds or None
+
+    def _tests_of(self, question: QuestionResult) -> Any:
         verdict = self.verdicts[question.id]
         public = public_text(verdict, self.settings.policy.hints)
         outcomes = [
@@ -56,10 +68,15 @@ class Bellmark(AbstractOtterPlugin):
                 question.status == "correct",
             ),
         ]
-        test_file = ExceptionTestFile(question.id, question.id, [], all_or_nothing=False)
-        for name, hidden, points, text, passed in outcomes:
-            case = TestCase(name, None, hidden, points, None, None)
-            test_file.test_cases.append(case)
-            test_file.test_case_results.append(TestCaseResult(case, text, passed))
+        test_file = _test_file(question.id, outcomes)
         test_file.update_score(question.score)
         return test_file
+
+
+def _test_file(title: str, outcomes: Sequence[tuple[str, bool, float, str, bool]]) -> Any:
+    test_file = ExceptionTestFile(title, title, [], all_or_nothing=False)
+    for name, hidden, points, text, passed in outcomes:
+        case = TestCase(name, None, hidden, points, None, None)
+        test_file.test_cases.append(case)
+        test_file.test_case_results.append(TestCaseResult(case, text, passed))
+    return test_file

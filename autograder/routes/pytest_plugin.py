@@ -2,38 +2,71 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from autograder.errors import InputError
+from autograder.intake.choosing import Choice
+from autograder.intake.files import file_at
+from autograder.intake.submissions import Upload
 from autograder.results import QuestionResult
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text
 
 
+class Outcome(NamedTuple):
+    question: QuestionResult
+    held: str
+    """Why a person has to check the score, if they do."""
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--submission", type=Path, help="the notebook or .py file to grade")
+    parser.addoption("--submission", type=Path, help="one student's notebook, .py file or folder")
 
 
 @pytest.fixture(scope="module")
-def graded(request: pytest.FixtureRequest) -> dict[str, QuestionResult]:
+def graded(request: pytest.FixtureRequest) -> dict[str, Outcome]:
     """Grade every question, whatever -k says, since an answer may need its helpers judged."""
     path, staff = request.config.getoption("--submission"), request.path.parent
-    if not path or not path.is_file():
+    if not path or not path.exists():
         pytest.exit("Name a file that exists: --submission=FILE", pytest.ExitCode.USAGE_ERROR)
     settings = Settings.read(staff)
     try:
+        choice = settings.choose_in(path) if path.is_dir() else _named(path.resolve())
         with settings.grader([staff, path]) as grader:
-            result = grader.grade(path)
+            result = grader.grade(choice.hand_in())
     except InputError as error:
         pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
     if result.fault:
         pytest.exit(f"The grader is at fault. {result.fault}", pytest.ExitCode.INTERNAL_ERROR)
-    return {question.id: question for question in settings.policy.rescale(result).questions}
+
+    def held(question: QuestionResult) -> str:
+        return " ".join(
+            hold.cause
+            for hold in (*result.holds, *choice.holds)
+            if not hold.questions
+            or (question.id in hold.questions and question.status != "correct")
+        )
+
+    return {
+        each.id: Outcome(each, held(each)) for each in settings.policy.rescale(result).questions
+    }
 
 
-def assert_full_marks(question: QuestionResult, record: Callable[[str, object], None]) -> None:
+def assert_full_marks(outcome: Outcome, record: Callable[[str, object], None]) -> None:
+    question, held = outcome
     record("score", question.score)
     record("max_score", question.max_score)
+    if held:
+        record("held", held)
+        pytest.fail(f"Held for you to check: {held}\n{hidden_text(question)}", pytrace=False)
     if question.status != "correct":
         pytest.fail(hidden_text(question), pytrace=False)
+
+
+def _named(path: Path) -> Choice:
+    """Among other notebooks, the .py files beside it may be other students' work."""
+    is_alone = list(path.parent.glob("*.ipynb")) == [path]
+    beside = {file.name: file_at(file) for file in path.parent.glob("*.py") if is_alone}
+    return Choice(Upload(file_at(path)), beside=beside)

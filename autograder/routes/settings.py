@@ -12,6 +12,7 @@ from autograder.course.file import Course, parse_course
 from autograder.course.policy import Policy
 from autograder.handout.notebooks import public_cases_text
 from autograder.homeworks import find_homework, kit_folders, load_homework
+from autograder.intake.choosing import Choice, choose_in
 from autograder.publishing import use_published
 from autograder.questions import Homework
 
@@ -51,10 +52,16 @@ class Settings:
 
     @cached_property
     def policy(self) -> Policy:
-        course = parse_course(self.course_text) if self.course_text else Course()
+        return self.policy_in(parse_course(self.course_text) if self.course_text else Course())
+
+    def policy_in(self, course: Course) -> Policy:
         questions = {question.id: question.points for question in self.homework.questions}
         written = {question.id: question.points for question in self.homework.written}
         return course.policy(self.homework.name, questions, written)
+
+    def choose_in(self, folder: Path) -> Choice:
+        headings = {question.id: question.heading for question in self.homework.written}
+        return choose_in(folder, list(self.homework.by_id), headings)
 
     def grader(self, secrets: Iterable[Path]) -> Grader:
         grader = Grader(self.folder, self.seed, secrets)

@@ -97,9 +97,10 @@ class Tools:
         assert done.returncode in (0, 1), done.stdout + done.stderr
         scores = {}
         for case in ElementTree.parse(report).iter("testcase"):
-            points = {p.get("name"): float(p.get("value")) for p in case.iter("property")}
-            assert (case.find("failure") is None) == (points["score"] == points["max_score"])
-            scores[case.get("name").removeprefix("test_hidden[")[:-1]] = points["score"]
+            points = {p.get("name"): p.get("value") for p in case.iter("property")}
+            is_full = float(points["score"]) == float(points["max_score"]) and "held" not in points
+            assert (case.find("failure") is None) == is_full
+            scores[case.get("name").removeprefix("test_hidden[")[:-1]] = float(points["score"])
         return scores
 
     @staticmethod

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -38,3 +39,17 @@ def test_accidents_cost_nothing_and_the_course_file_applies(tools, hw2, course_f
     upload = tools.fill(build / "student" / FILE, tmp_path / "ada" / FILE, answers, accidents)
     assert sum(tools.scores(tools.otter(build, upload)).values()) == 10
     assert not trace.exists()
+
+
+@pytest.mark.sweep
+def test_a_module_in_the_zip_is_used_and_a_hold_is_shown(tools, built, hw2, tmp_path):
+    build, right, folder = built("hw2", "otter"), solutions(hw2), tmp_path / "ada"
+    answers = {"greedy_policy": "from mine import greedy_policy"}
+    tools.fill(build / "student" / FILE, folder / FILE, answers)
+    (folder / "mine.py").write_text("import numpy as np\n" + right["greedy_policy"])
+    results = tools.otter(build, Path(shutil.make_archive(folder, "zip", folder)))
+    assert sum(tools.scores(results).values()) == 4 and "output" not in results
+
+    (folder / "rest.py").write_text(right["glie_epsilon"])
+    results = tools.otter(build, Path(shutil.make_archive(folder, "zip", folder)))
+    assert "not final" in results["output"] and "rest.py" in results["tests"][-1]["output"]

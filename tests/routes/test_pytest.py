@@ -31,3 +31,16 @@ def test_staff_pick_questions_with_k(tools, built, blank, hw2, tmp_path):
 def test_a_missing_submission_is_a_usage_error(tools, built):
     done = tools.run("pytest", built("hw2", "pytest"), status=4)
     assert "--submission=FILE" in done.stdout
+
+
+def test_a_module_is_used_and_a_hold_is_shown(tools, built, blank, hw2, tmp_path):
+    answers = {"greedy_policy": "from mine import greedy_policy"}
+    upload = tools.fill(blank, tmp_path / "ada" / "hw2.ipynb", answers)
+    upload.with_name("mine.py").write_text("import numpy as np\n" + solutions(hw2)["greedy_policy"])
+    for given in (upload, upload.parent):
+        scores = tools.hidden_pytest(built("hw2", "pytest"), given, "-k", "greedy_policy")
+        assert scores["greedy_policy"] == 4
+
+    upload.write_text('{"cells": [')
+    said = tools.run("pytest", built("hw2", "pytest"), f"--submission={upload}", status=1).stdout
+    assert "Held for you to check: Unreadable" in said
