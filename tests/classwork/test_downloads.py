@@ -50,12 +50,12 @@ def test_canvas(desk, pack):
         '"Excused, Eve",80,006,ee,A,,EX\r\n'
     )
     rows = fill(desk, download, book)
-    assert column(desk, "Homework 7 (2)") == ["16.00", "16", "10", "6", "0", "4", "EX"]
-    assert column(desk, "SIS User ID") == ["", "0077", "4821", "003", "004", "005", "006"]
-    assert column(desk, "HW6 (1)") == ["10.00", "9.50", "EX", "", "", "1", ""]
+    assert column(desk, "Homework 7 (2)") == ["16.00", "16", "10", "6"]
+    assert column(desk, "SIS User ID") == ["", "0077", "4821", "003"]
+    assert "HW6 (1)" not in desk.table("upload.csv")[0]
     assert "Attempt 2 of 2" in rows["quillada_4821"]["note"]
     assert "marks it late" in rows["quillada_4821"]["note"]
-    assert (rows["fernzoé_78"]["status"], rows["gg"]["status"]) == ("unreadable", "missing")
+    assert (rows["fernzoé_78"]["status"], rows["gg"]["status"]) == ("pending", "missing")
     assert "notes.txt" in desk.text("index.html")
 
 
@@ -81,7 +81,7 @@ def test_moodle(desk, pack):
     fill(desk, download, book, late + NO_WRITING)
     assert column(desk, "Grade") == ["4.5", "8", "3"]
     with zipfile.ZipFile(desk.out / "feedback.zip") as archive:
-        assert "Zoé Fern_55012_assignsubmission_file/feedback.html" in archive.namelist()
+        assert "Zoé Fern_55012_assignsubmission_file_/feedback.html" in archive.namelist()
 
 
 def test_a_moodle_team_in_german_is_not_the_participant_with_its_number(desk):
@@ -94,7 +94,7 @@ def test_a_moodle_team_in_german_is_not_the_participant_with_its_number(desk):
         "Teilnehmer/in12;Gus Gone;x;Team 2;;100,00;-;-\n"
     )
     fill(desk, download, book)
-    assert column(desk, "Bewertung") == ["62.5", "62.5", ""]
+    assert column(desk, "Bewertung") == ["62.5", "62.5"]
 
 
 def test_blackboard(desk, pack):
@@ -131,7 +131,8 @@ def test_brightspace_leaves_equal_names_until_a_roster_tells_them_apart(desk, pa
     book = f"OrgDefinedId,Last Name,First Name,{title},End-of-Line Indicator\n"
     book += "#001,Fern,Zoé,,#\n#002,Quill,Ada,,#\n#003,Quill,Ada,,#\n#004,雨,林,,#\n"
     rows = fill(desk, download, book)
-    assert column(desk, title) == ["8", "", "", "5"]
+    assert column(desk, title) == ["8", "5"]
+    assert column(desk, "OrgDefinedId") == ["#001", "#004"]
     assert "fits lines 3 and 4" in rows["Ada Quill_402"]["note"]
     roster = "OrgDefinedId,Submission\n003,Ada Quill_402\n002,Ada Quill_403\n"
     fill(desk, download, book, roster=desk.write("roster.csv", roster))
@@ -229,15 +230,18 @@ def test_an_earlier_attempt_stands_in_for_a_damaged_or_a_refused_one(desk):
     assert "after the last day" in rows["gus"]["note"]
 
 
-def test_of_two_notebooks_the_fuller_is_graded_and_the_other_reported(desk):
+@pytest.mark.parametrize(("negate", "score", "is_held"), [("0 - x", "8", False), ("x", "5", True)])
+def test_another_answer_holds_the_score_only_where_points_are_lost(desk, negate, score, is_held):
     folder = "Ada Quill_1_assignsubmission_file"
     contents = {
-        f"{folder}/draft.ipynb": desk.notebook(negate=None),
-        f"{folder}/z.ipynb": desk.EIGHT,
+        f"{folder}/draft.ipynb": desk.notebook(double=None),
+        f"{folder}/z.ipynb": desk.notebook(negate=negate),
     }
-    row = desk.grade(desk.zip(contents))["Ada Quill_1"]
-    assert row["score"] == "8"
-    assert "Ambiguous" in row["note"] and "draft.ipynb" in row["note"]
+    course = desk.write("c.toml", NO_WRITING)
+    row = desk.grade(desk.zip(contents), course=course)["Ada Quill_1"]
+    assert (row["score"], row["status"] == "pending") == (score, is_held)
+    assert ("draft.ipynb" in row["note"]) == is_held
+    assert "draft.ipynb" in desk.text("index.html")
 
 
 def test_a_tutorial_group_earns_the_missing_nothing(desk):
