@@ -124,6 +124,8 @@ def test_a_fault_of_the_grader_leaves_no_score(damaged, tools, root, blank):
             4,
             False,
         ),
+        ({"work.ipynb": "importer", "mine.py": "script"}, ["Graded work.ipynb."], 4, False),
+        ({"b.ipynb": "done", "a.py": "wrong"}, ["a.py was not graded, and has its own"], 4, False),
         ({"work.zip": "zip"}, ["Graded work.zip/folder/work.ipynb."], 4, False),
         ({"hw1.py": "other"}, ["Graded hw1.py", "Is it your finished hw2_control"], 0, None),
         ({"work.ipynb": "cut"}, ["work.ipynb: ", "cut short", "Save your"], 0, True),
@@ -137,11 +139,16 @@ def test_an_upload_is_graded_or_explained(
     done = tools.fill(blank, tmp_path / "done.ipynb", one_answer)
     with zipfile.ZipFile(tmp_path / "made.zip", "w") as archive:
         archive.write(done, "folder/work.ipynb")
+    imports = "from __future__ import annotations\nimport numpy as np"
+    importer = {"greedy_policy": "from mine import greedy_policy"}
     contents = {
         "done": done.read_bytes(),
         "blank": blank.read_bytes(),
         "cut": done.read_bytes()[:500],
         "zip": (tmp_path / "made.zip").read_bytes(),
+        "importer": tools.fill(blank, tmp_path / "importer.ipynb", importer).read_bytes(),
+        "script": f"{imports}\n{one_answer['greedy_policy']}".encode(),
+        "wrong": b"def greedy_policy(Q): return 0",
         "other": b"def td0_update(): return 0",
         "pdf": b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n",
     }
@@ -173,6 +180,15 @@ def test_students_see_cautions_first_and_only_staff_see_holds(hw2, tmp_path):
     assert results["tests"][0]["name"] == HELD and "greedy_policy" in results["tests"][0]["output"]
     assert "secret" not in json.dumps(results) and results["stdout_visibility"] == "hidden"
     assert "a secret cause" in second.for_staff() and "a secret flag" in second.for_staff()
+
+
+def test_a_cause_on_the_graders_side_is_told_at_once_and_held(tools, root, blank, hw2, tmp_path):
+    answer = solutions(hw2)["greedy_policy"] + "\n"
+    answer = re.sub(r"(?m)^    return", "    import a_library_of_mine\n    return", answer)
+    upload = tools.fill(blank, tmp_path / "work.ipynb", {"greedy_policy": answer})
+    results = tools.gradescope(root, upload)
+    assert results["output"].splitlines()[1].startswith("- greedy_policy: ")
+    assert results["tests"][0]["name"] == HELD
 
 
 def test_a_written_answer_is_shown_without_its_pictures():

@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -20,3 +21,4 @@ async def install(version: str, folder: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(*sys.argv[1:]))
+    os._exit(0)  # rattler's threads sometimes abort an ordinary exit

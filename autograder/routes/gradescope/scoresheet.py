@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from autograder.course.lateness import Lateness
 from autograder.intake.choosing import Choice
-from autograder.results import Result
+from autograder.results import Hold, Result
 from autograder.routes.gradescope.lateness import left_to_staff
 from autograder.routes.settings import Settings
 from autograder.routes.wording import hidden_text, public_text, written_text
@@ -73,7 +73,7 @@ class Scoresheet:
         """Return what students never see."""
         lines = [
             f"HELD ({', '.join(hold.questions) or 'the whole score'}): {hold.cause}"
-            for hold in (*self.choice.holds, *self.result.holds)
+            for hold in self._holds()
         ]
         lines += [f"Worth a look: {flag}" for flag in (*self.choice.flags, *self.result.flags)]
         return _encodable("\n".join(lines)) or "Nothing needs a person's look."
@@ -110,14 +110,23 @@ class Scoresheet:
             lines.append("To have another file graded, upload only it and what it imports.")
         return lines
 
+    def _holds(self) -> list[Hold]:
+        """A question with full points has lost none."""
+        full = {each.id for each in self.result.questions if each.score == each.max_score}
+        return [
+            Hold(hold.cause, short)
+            for hold in (*self.choice.holds, *self.result.holds)
+            if (short := tuple(id for id in hold.questions if id not in full)) or not hold.questions
+        ]
+
     def _held(self) -> list[Test]:
-        holds = [*self.choice.holds, *self.result.holds]
+        holds = self._holds()
         if not holds:
             return []
         named = dict.fromkeys(question for hold in holds for question in hold.questions)
         part = f" for {', '.join(named)}" * all(hold.questions for hold in holds)
         text = (
-            f"The autograder's score{part} may be wrong through no fault of the student's. "
+            f"The score{part} may be wrong through no fault of the student's. "
             "Staff see the cause in the autograder's output, on this page."
         )
         return [_test(HELD, text) | {"status": "failed"}]
