@@ -19,11 +19,19 @@ def dated(marks: Mapping[str, Mark], id: str, file: str, ledger: Ledger) -> dict
     shown = (ledger.entries[id].file if id in ledger.entries else "") or file
     found = dict(marks)
     for question, mark in marks.items():
-        if mark.points is not None or mark.comment:
-            row = digest(repr((question, mark.points, mark.comment)).encode())
-            if ledger.marked.setdefault(id, {}).setdefault(row, shown) != file:
-                found[question] = mark._replace(is_outdated=True)
+        row, is_blank = (question, mark.points, mark.comment), mark[:2] == (None, "")
+        if not is_blank and _first_file(ledger, id, row, shown) != file:
+            found[question] = mark._replace(is_outdated=True)
     return found
+
+
+def is_time_outdated(when: datetime, id: str, file: str, ledger: Ledger) -> bool:
+    """Whether an earlier run took this time from a sheet for another file."""
+    return _first_file(ledger, id, (when.isoformat(),), file) != file
+
+
+def _first_file(ledger: Ledger, id: str, fact: tuple[object, ...], file: str) -> str:
+    return ledger.marked.setdefault(id, {}).setdefault(digest(repr(fact).encode()), file)
 
 
 def updated(

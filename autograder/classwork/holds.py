@@ -7,6 +7,7 @@ from autograder.course.policy import Policy
 from autograder.intake.submissions import Submission, Upload
 from autograder.results import Hold, Result
 from autograder.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark
+from autograder.sheets.tables import csv_text
 
 _WORKSHEET = "Give Moodle's grading worksheet as --gradebook, which has the times."
 _ROSTER = 'A roster\'s "submitted" column can give it.'
@@ -46,6 +47,16 @@ def about_time(submission: Submission, upload: Upload, policy: Policy) -> list[H
     return [Hold(cause, (DAYS_LATE,))]
 
 
+def about_old_time(submission: Submission, policy: Policy) -> list[Hold]:
+    """For a new file whose time comes from a sheet that was given for an earlier one."""
+    cause = (
+        "The file has changed, but its time in the gradebook or roster has not, so it may be late. "
+        "Download that sheet again."
+    )
+    matters = policy.late.has_cost and (policy.due or submission.due)
+    return [Hold(cause, (DAYS_LATE,))] if matters else []
+
+
 def still_open(
     holds: Iterable[Hold], result: Result, marks: Mapping[str, Mark], policy: Policy, id: str
 ) -> list[OpenHold]:
@@ -73,6 +84,7 @@ def _advice(id: str, questions: tuple[str, ...], outdated: list[Mark]) -> str:
             f"The mark in {outdated[0].place} was made for an earlier file. "
             "Check it against this one, then change its points or its comment."
         )
+    id = csv_text([[id]]).strip()
     if questions == (DAYS_LATE,):
         return f"To clear it, add the row {id},{DAYS_LATE},DAYS,REASON to marks.csv."
     accept = f"{id},{REVIEWED},,REASON to accept the score as it stands"

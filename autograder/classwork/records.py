@@ -75,4 +75,4 @@ class Ledger(Struct):
     entries: dict[str, Entry] = {}
     changes: list[Change] = []
     marked: dict[str, dict[str, str]] = {}
-    """For each id, and the digest of each mark, the file that the mark was made for."""
+    """For each id, and the digest of each mark or time from a sheet, the file that it was for."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from autograder.classwork import changes, for_nbgrader, remembered, summary
+from autograder.classwork import changes, for_nbgrader, holds, remembered, summary
 from autograder.classwork.engine import Engine
 from autograder.classwork.folder import STORE, OutputFolder
 from autograder.classwork.records import Ledger, Record
@@ -195,6 +195,10 @@ class _Run:
         result = self.policy.rescale(record.result)
         if result.fault:
             bar.write(f"The grader failed on {submission.id}: {result.fault}", sys.stderr)
+        when = None if choice.upload.when else submission.when
+        if when and changes.is_time_outdated(when, submission.id, key, self.ledger):
+            old_time = holds.about_old_time(submission, self.policy)
+            choice = choice._replace(holds=(*choice.holds, *old_time))
         for student in submission.students:
             marks = self._marks_of(submission, student, key)
             standing = settle(student, submission, choice, result, marks, self.policy)

@@ -40,6 +40,8 @@ def doubts(standings: Sequence[Standing], policy: Policy, n_gone: int) -> Iterat
     if unknown := [name for name in policy.extended if name not in names]:
         yield f"These extensions match nobody here: {', '.join(unknown)}."
     untimed = [s for s in standings if s.key and not s.when and s.points(DAYS_LATE) is None]
+    # Canvas gives no times, but it does say who was late.
+    untimed = [s for s in untimed if s.submission.owner[0] != "canvas"]
     if policy.due and (n := sum(DAYS_LATE not in s.held_questions for s in untimed)):
         yield f"Submissions with no known time, which count as on time: {n}."
     if policy.late != LatePolicy() and not (policy.due or any(s.submission.due for s in standings)):

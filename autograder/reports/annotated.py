@@ -75,7 +75,7 @@ def annotated(data: bytes, suffix: str, notes: Sequence[Note]) -> bytes | None:
 
 
 def _notebook(notebook: dict[str, Any], notes: Sequence[Note]) -> bytes:
-    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}} | notebook
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, **notebook}
     cells = [cell for cell in notebook["cells"] if isinstance(cell, dict)]
     texts = [
         "".join(map(str, source)) if isinstance(source := cell.get("source"), list) else str(source)

@@ -146,3 +146,16 @@ def test_moodles_own_deadline_counts(desk, due, when, total):
     download = desk.zip({MOODLE: desk.EIGHT})
     assert only(desk, download, course=course, gradebook=sheet)["total"] == total
     assert only(desk, download)["total"] == total
+
+
+def test_an_old_worksheet_does_not_vouch_for_a_new_file(desk):
+    def worksheet(day):
+        return desk.write("w.csv", WORKSHEET.format("", f"{day} March 2026, 2:05 PM"))
+
+    mark(desk, id="Ada Quill_5")
+    options = {"course": desk.write("c.toml", LATE), "gradebook": worksheet("Sunday, 1")}
+    assert only(desk, desk.zip({MOODLE: desk.FIVE}), **options)["total"] == "7"
+    again = desk.zip({MOODLE: desk.EIGHT})
+    row = only(desk, again)
+    assert row["total"] == "" and "Download that sheet again" in row["note"]
+    assert only(desk, again, gradebook=worksheet("Tuesday, 3"))["total"] == "8"
