@@ -48,7 +48,10 @@ class Access:
         if sys.pycache_prefix:  # bytecode is then kept apart from its source
             cache = Path(sys.pycache_prefix).resolve()
             self.secrets |= {cache.joinpath(*p.absolute().parts[1:]) for p in given | self.secrets}
-        self._hidden = self.secrets | {path.resolve() for kit in kits for path in _staff_only(kit)}
+        # Student code has no use for the rest of a copy of the kit either.
+        rest = [kit if _is_checkout(kit) else kit / "autograder" for kit in kits]
+        rest += [info for top in kits | self.libraries for info in top.glob("bellmark-*-info")]
+        self._hidden = self.secrets | {path.resolve() for path in rest}
         self._holders = {parent for path in self._hidden for parent in path.parents}
         self.listable: list[str] = []
         self._import_path = {Path(entry).resolve() for entry in sys.path}
@@ -120,10 +123,3 @@ def _copies_of_the_kit(libraries: set[Path]) -> Iterator[Path]:
                 yield Path(folder)
             elif entry.path not in roots and not os.path.exists(f"{entry.path}/__init__.py"):
                 waiting.append(entry.path)  # nothing is installed inside a Python package
-
-
-def _staff_only(kit: Path) -> list[Path]:
-    """Return the rest of a copy of the kit, for which student code has no use."""
-    if _is_checkout(kit):
-        return [kit]
-    return [kit / "autograder", *kit.glob("bellmark-*-info")]

@@ -30,6 +30,7 @@ ATTEMPTS = {
     "imports_reference": "import reference_impl.policies",
     "imports_solutions": "import solutions.hw2_control.answers",
     "reads_solution": "open('{kit}/solutions/hw2_control/solution.ipynb').read()",
+    "reads_other_homework": "open('{kit}/solutions/hw4_actor_critic/answers.py').read()",
     "reads_installed_copy": "open('{installed}/reference_impl/policies.py').read()",
     "reads_history": "open('{checkout}/.git/HEAD').read()",
     "reads_classmate": "open('{work}/class/honest.py').read()",
