@@ -8,15 +8,16 @@ from functools import cached_property
 
 from autograder.cases import Paper
 from autograder.handout.cells import pieces
+from autograder.holding import OutsideCauses
 from autograder.questions import Homework, Question
 from autograder.results import Hold, QuestionResult, Result
 from autograder.runner import Runner
 from autograder.sandbox.slots import Slot
-from autograder.sitting import Sitting, public_verdict, zero
+from autograder.sitting import Sitting, public_verdict, with_caution, zero
 from bellmark.judging.public import Verdict
 from bellmark.reading.program import KitCells, Program
 from bellmark.reading.work import Source, Work, read_work
-from bellmark.reading.written import without_heading, written_answers
+from bellmark.reading.written import MAX_CHARACTERS, without_heading, written_answers
 
 
 class Exam:
@@ -46,10 +47,11 @@ class Exam:
     ) -> Result:
         """`on_marked` gets each question's result as soon as its score is final."""
         cells = work.cells
-        program = Program(cells, list(self.homework.by_id), self.kit)
+        program = Program(work.cells, list(self.homework.by_id), self.kit, work.modules)
         with contextlib.closing(Runner(program, slot)) as runner:
-            sitting = Sitting({q: self.papers[q] for q in self.homework.questions}, runner)
+            sitting = Sitting({q: self.papers[q] for q in self.homework.questions}, work, runner)
             questions = sitting.mark_all(on_marked)
+            holds = sitting.holds()
         for question in questions:
             question.message = _encodable(question.message)
         written = written_answers(cells, self.homework.written, self.handed_out)
@@ -58,6 +60,16 @@ class Exam:
             f"The heading of {question.id} is gone, so its answer may be elsewhere."
             for question in (without_heading(cells, unanswered) if unanswered else ())
         ]
+        for id, text in written.items():
+            if len(text) > MAX_CHARACTERS:
+                written[id] = f"{text[:20_000]}\n\n[The rest is in the notebook.]"
+                cause = (
+                    f"The answer to {id} is over {MAX_CHARACTERS:,} characters. Read the notebook."
+                )
+                holds.append(Hold(cause, (id,)))
+            elif work.foreign_format:
+                cause = f"{id}: The file is {work.foreign_format}, so read the answer there."
+                holds.append(Hold(cause, (id,)))
         return Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),
@@ -66,16 +78,18 @@ class Exam:
             written=written,
             notes=[_encodable(note) for note in sitting.notes()],
             flags=[_encodable(flag) for flag in flags],
+            holds=holds,
         )
 
     def check_publicly(
         self, source: Source, slot: Slot, questions: Sequence[Question]
     ) -> list[Verdict]:
         """Run the public checks, as `check` would, in workers that see nothing secret."""
-        cells = read_work(source).cells
-        program = Program(cells, list(self.homework.by_id), self.kit)
+        work = read_work(source)
+        program = Program(work.cells, list(self.homework.by_id), self.kit, work.modules)
         with contextlib.closing(Runner(program, slot)) as runner:
-            return [public_verdict(runner, question) for question in questions]
+            causes = OutsideCauses(work, runner)
+            return [with_caution(public_verdict(runner, each), causes) for each in questions]
 
     def unreadable(self, cause: str, empty: bool = False) -> Result:
         return Result(

@@ -1,5 +1,6 @@
 """One submission's code, loaded into one worker after another, within its time budget."""
 
+import contextlib
 import marshal
 from functools import cache
 from typing import Any, NamedTuple
@@ -33,13 +34,16 @@ class Runner:
 
     Attributes:
         dropped: The statements that hung or crashed, and what each did. They are not run again.
-        errors: The statements that raised, as a worker with nothing secret in it told.
+        errors: Statements that raised an error. Safe to show: the worker that reported them saw
+            no hidden case.
+        raised: The errors of the answer that was run last. Never show their text.
     """
 
     def __init__(self, program: Program, slot: Slot) -> None:
         self.program, self.slot = program, slot
         self.dropped: dict[Statement, str] = {}
         self.errors: dict[Statement, Any] = {}
+        self.raised: list[Any] = []
         self._loaded: Setting | None = None
         self._fork: Fork | None = None
         self._saw_hidden = False
@@ -70,12 +74,20 @@ class Runner:
         self._saw_hidden = True
         return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
 
-    def public(self, question: Question) -> Run:
+    def public(self, question: Question, seconds: float | None = None) -> Run:
         """Return a way to run the answer in a worker that holds nothing secret."""
         if self._saw_hidden or not self._fork:
             self.close()
             self._prepare(Setting())
-        return self._runner_for(question, limits.QUESTION_SECONDS)
+        return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
+
+    def is_newer_python(self, text: str) -> bool:
+        """Ask a worker that holds no student code."""
+        self.close()
+        with contextlib.closing(self.slot.start()) as fork, contextlib.suppress(Stopped):
+            fork.send(limits.STATEMENT_SECONDS, "is_newer_python", text)
+            return fork.receive(limits.STATEMENT_SECONDS).get("done") is True
+        return False
 
     def close(self) -> None:
         if self._fork:
@@ -93,6 +105,7 @@ class Runner:
         fork = self._fork
         assert fork is not None
         deadline = fork.used + self._limit(seconds)
+        self.raised = []
 
         def run(calls: list[Call]) -> list[Observation]:
             try:
@@ -105,6 +118,7 @@ class Runner:
             except Stopped:
                 self.close()
                 raise
+            self.raised += [seen["error"] for seen in reply if "error" in seen]
             return reply
 
         return run
@@ -138,7 +152,8 @@ class Runner:
         sources = {s.code.co_filename: s.source for s in statements if not s.from_kit}
         running, seconds = None, limits.STATEMENT_SECONDS
         try:
-            fork.send(seconds, "load", steps, self.program.protected, references, sources)
+            protected, modules = self.program.protected, self.program.modules
+            fork.send(seconds, "load", steps, protected, references, sources, modules)
             for _ in range(10 * len(steps) + 1):
                 message = fork.receive(self._limit(seconds))
                 index = message.get("starting")

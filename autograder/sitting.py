@@ -1,41 +1,62 @@
 """Mark a submission's answers, in an order that lets the reference stand in for wrong helpers."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
 from autograder.cases import Paper
+from autograder.holding import OutsideCauses
 from autograder.kinds.value import Answer
 from autograder.marking import Marker
 from autograder.publishing import publish, publish_without_hints
 from autograder.questions import Question
-from autograder.results import QuestionResult, Status
+from autograder.results import Hold, QuestionResult, Status
 from autograder.runner import Runner, Setting, Undefined
 from autograder.sandbox import limits
-from autograder.sandbox.forks import Stopped
+from autograder.sandbox.forks import CRASHED, Stopped
 from bellmark.judging.explain import explain_error
 from bellmark.judging.public import Verdict, judge_publicly
-from bellmark.reading.program import Program
+from bellmark.reading.notebooks import Work
 from bellmark.reading.statements import code_size
 
 MAX_NOTES = 10
+MAX_EARLIER_DEFINITIONS = 4
+PASSED_THERE = "The saved notebook shows that check() passed, but the same check fails here."
 
 
 def public_verdict(runner: Runner, question: Question, with_hint: bool = True) -> Verdict:
-    if message := _syntax_error(runner.program, question):
+    runner.raised = []
+    if message := runner.program.syntax_error_in(question.id):
         return Verdict(question.id, "failed", detail=message)
     try:
         published = publish(question) if with_hint else publish_without_hints(question)
         return judge_publicly(question.id, published, runner.public(question))
     except Undefined:
-        return Verdict(question.id, "failed", detail=_undefined(question))
+        return Verdict(question.id, "failed", detail=_undefined(question.id))
     except Stopped as stop:
         return Verdict(question.id, "failed", detail=f"It {stop}.")
+
+
+def with_caution(verdict: Verdict, causes: OutsideCauses) -> Verdict:
+    """Add why the public check that was just run may pass in the student's own kernel."""
+    name, program = verdict.name, causes.program
+    if verdict.status == "passed":
+        return verdict
+    is_absent = verdict.status == "blank" or verdict.detail == _undefined(name)
+    caution = causes.of_failure(name, is_absent, causes.runner.raised)
+    if not caution and len(bindings := program.own_bindings(name)) > 1:
+        caution = (
+            f"It is defined more than once. The grader takes the last, in {bindings[-1].place}."
+        )
+    return verdict._replace(caution=caution or PASSED_THERE * (name in causes.work.passed))
 
 
 class Sitting:
     """One submission's marks, as they are made."""
 
-    def __init__(self, papers: Mapping[Question, Paper], runner: Runner) -> None:
+    def __init__(self, papers: Mapping[Question, Paper], work: Work, runner: Runner) -> None:
         self.papers, self.runner, self.program = papers, runner, runner.program
+        self.causes = OutsideCauses(work, runner)
+        self._raised: dict[Question, list[Any]] = {}
         self.questions = list(papers)
         self.results: dict[Question, QuestionResult] = {}
         self._two_answers: list[str] = []
@@ -95,7 +116,9 @@ class Sitting:
     def _settle(self, question: Question, stand_ins: frozenset[Question]) -> None:
         """Mark the answer, and keep a better score that it gets in another setting."""
         before = self.runner.spent
+        self.runner.raised = []
         best = self._mark(question, Setting(stand_ins))
+        self._raised[question] = self.runner.raised
         seconds = min(
             limits.QUESTION_SECONDS, limits.SHORT_SECONDS + 3 * (self.runner.spent - before)
         )
@@ -135,13 +158,13 @@ class Sitting:
         to_beat: float | None = None,
         seconds: float | None = None,
     ) -> QuestionResult:
-        if message := _syntax_error(self.program, question):
+        if message := self.program.syntax_error_in(question.id):
             return zero(question, "error", message)
         try:
             run = self.runner.hidden(question, setting, seconds)
             result = Marker(self.papers[question], run).mark(to_beat)
         except Undefined:
-            result = zero(question, "missing", _undefined(question))
+            result = zero(question, "missing", _undefined(question.id))
         except Stopped as stop:
             result = zero(question, stop.status, f"It {stop}.")
         result.helpers = sorted(helper.id for helper in setting.helpers)
@@ -174,12 +197,15 @@ class Sitting:
             for cell, broken in self.program.broken
         ]
         for statement, cause in self.runner.dropped.items():
-            notes.append(f"Cell {statement.cell}, line {statement.node.lineno} {cause}.")
+            notes.append(f"{statement.place.capitalize()} {cause}.")
         for statement, error in self.runner.errors.items():
             if not statement.from_kit:
-                where = f"Cell {statement.cell}, line {statement.node.lineno}"
+                where = statement.place.capitalize()
                 notes.append(f"{where}: {explain_error(error).splitlines()[0]}")
-        return [*self._redefined(), *notes][:MAX_NOTES]
+        notes = [*self._redefined(), *notes]
+        return notes[:MAX_NOTES] + [f"And {len(notes) - MAX_NOTES} more."] * (
+            len(notes) > MAX_NOTES
+        )
 
     def _redefined(self) -> list[str]:
         lost = (result.id for result in self.results.values() if result.status != "correct")
@@ -190,33 +216,92 @@ class Sitting:
         ]
 
     def flags(self) -> list[str]:
-        """Say why a person should look, where points may have been lost unjustly."""
-        lost = [result for result in self.results.values() if result.status != "correct"]
-        flags = [f"{r.id}: {r.message}" for r in lost if r.status in ("timeout", "crashed")]
-        flags += self._redefined()
+        """Say what is worth a look, though the score stands."""
+        stopped = (r for r in self.results.values() if r.status in ("timeout", "crashed"))
+        flags = [f"{result.id}: {result.message}" for result in stopped]
         flags += [f"{id} is right only until a later cell changes it." for id in self._two_answers]
-        if any("CUDA" in result.message for result in lost):
-            flags.append("Points were lost, and it uses a GPU, which the grader lacks.")
-        if lost and self.runner.dropped:
-            flags.append("Points were lost, and a statement was stopped or skipped.")
-        failed_import = any(statement.is_import for statement in self.runner.errors)
-        if (lost and failed_import) or any("ModuleNotFoundError" in r.message for r in lost):
-            flags.append("Points were lost, and it uses a module that cannot be imported here.")
-        if all(result.status == "missing" for result in self.results.values()):
-            flags.append("It defines none of this homework's functions. Is it another homework?")
         return flags
+
+    def holds(self) -> list[Hold]:
+        """Say where points may have been lost through the grader's doing."""
+        lost = [
+            question for question in self.questions if self.results[question].status != "correct"
+        ]
+        by_cause: dict[str, list[str]] = {}
+        for question in lost:
+            if cause := self._outside_cause(question):
+                by_cause.setdefault(cause, []).append(question.id)
+        if not by_cause and all(result.status == "missing" for result in self.results.values()):
+            return [Hold("It defines none of this homework's functions. Is it another homework?")]
+        return [Hold(f"{_listed(ids)}: {cause}", tuple(ids)) for cause, ids in by_cause.items()]
+
+    def _outside_cause(self, question: Question) -> str:
+        result = self.results[question]
+        is_absent = result.status in ("blank", "missing")
+        if cause := self.causes.of_failure(question.id, is_absent, self._raised[question]):
+            return cause
+        if result.status == "timeout" and self.runner.spent > limits.PATIENCE_SECONDS:
+            return "It had less time than usual, because other code had used so much."
+        if result.status == "crashed" and CRASHED in result.message:
+            return "It crashed Python, which the confinement can cause."
+        if question.id in self.causes.work.passed and not self._passes_check(question):
+            return PASSED_THERE
+        if result.status == "timeout" and self._is_only_slow(question):
+            return "It ends on the public cases, so it may be right and only slow."
+        return self._better_definition(question)
+
+    def _passes_check(self, question: Question) -> bool:
+        return public_verdict(self.runner, question, with_hint=False).status == "passed"
+
+    def _is_only_slow(self, question: Question) -> bool:
+        """Whether each public case ends soon, and none is seen to be wrong."""
+        deadline = self.runner.spent + limits.QUESTION_SECONDS
+        published = publish_without_hints(question)
+        for case in published["cases"]:
+            try:
+                run = self.runner.public(question, limits.SHORT_SECONDS)
+                if (
+                    judge_publicly(question.id, published | {"cases": [case]}, run).status
+                    != "passed"
+                ):
+                    return False
+            except (Stopped, Undefined):
+                return False
+            if self.runner.spent > deadline:
+                break
+        return True
+
+    def _better_definition(self, question: Question) -> str:
+        """The last definition is graded. A person decides if an earlier one would score more."""
+        bindings, score = self.program.own_bindings(question.id), self.results[question].score
+        if len(bindings) < 2:
+            return ""
+        *earlier, _ = sorted({statement.text: at for at, statement in enumerate(bindings)}.values())
+        if len(earlier) > MAX_EARLIER_DEFINITIONS:
+            return f"It is defined in {len(earlier) + 1} ways, and only the last was graded."
+        for at in reversed(earlier):
+            setting = Setting(self._stand_ins(question), frozenset(bindings[at + 1 :]))
+            if self._mark(question, setting, to_beat=question.points).score > score:
+                return (
+                    f"The definition in {bindings[at].place} would score more, but "
+                    f"{bindings[-1].place} replaces it."
+                )
+            if self.runner.raised and (
+                cause := self.causes.of_failure(question.id, False, self.runner.raised)
+            ):
+                return (
+                    f"Its earlier definition, in {bindings[at].place}, could not be judged. {cause}"
+                )
+        return ""
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(ids) if len(ids) < 5 else f"{', '.join(ids[:3])} and {len(ids) - 3} more"
 
 
 def zero(question: Question, status: Status, message: str) -> QuestionResult:
     return QuestionResult(question.id, 0.0, question.points, status, message=message)
 
 
-def _undefined(question: Question) -> str:
-    return f"No function named {question.id} was found."
-
-
-def _syntax_error(program: Program, question: Question) -> str:
-    if found := program.syntax_error_in(question.id):
-        cell, broken = found
-        return f"It has a syntax error in cell {cell}, line {broken.line}: {broken.problem}."
-    return ""
+def _undefined(name: str) -> str:
+    return f"No function named {name} was found."

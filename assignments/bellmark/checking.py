@@ -7,8 +7,9 @@ import io
 import random
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,9 @@ from typing import Any
 import numpy as np
 
 from bellmark.judging.plain import loads
-from bellmark.judging.probe import Function, describe_error, run_calls
+from bellmark.judging.probe import Call, Function, Observation, describe_error, run_calls
 from bellmark.judging.public import Verdict, judge_publicly
+from bellmark.judging.surroundings import CAUSES, REFUSED_BY_NEW_NUMPY
 
 TIME_LIMIT = 10.0
 CASES_SUFFIX = ".cases.json"
@@ -95,13 +97,24 @@ def examine(fn: Function, name: str) -> Report:
     printed = _FirstLines()
     try:
         with _own_random_state(), contextlib.redirect_stdout(printed), time_limit():
-            verdict = judge_publicly(name, questions[name], lambda calls: run_calls(fn, calls))
+            verdict = judge_publicly(name, questions[name], partial(_run_strictly, fn))
     except TimeoutError as error:
         where = describe_error(error.__cause__ or error, fn)["where"]
         detail = f"It was {error}. Does every loop in it end?"
         detail += f"\n  It was at {where}" if where else ""
         verdict = Verdict(name, "failed", detail=detail)
     return Report(verdict, printed.getvalue()[: printed.LIMIT].rstrip())
+
+
+def _run_strictly(fn: Function, calls: list[Call]) -> list[Observation]:
+    """Refuse what the grader's NumPy would refuse, though this one may only warn."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", REFUSED_BY_NEW_NUMPY, DeprecationWarning)
+        observations = run_calls(fn, calls)
+    for error in (seen["error"] for seen in observations if "error" in seen):
+        if error.get("outside cause") == "one element":
+            error["message"] = CAUSES["one element"]
+    return observations
 
 
 @cache

@@ -14,7 +14,7 @@ from bellmark.checking import LOOKS, TIME_LIMIT, display, published
 
 _HOME = Path(__file__).resolve().parent.parent
 _INSIDE = "BELLMARK_CHECKING_SAVED"
-# The grader gets the notebook alone, so nothing beside it may be importable but this library.
+# The student's own modules must be imported as the grader does it, and not from this folder.
 _PROGRAM = """
 import sys
 sys.path.insert(0, sys.argv[1])
@@ -38,17 +38,21 @@ def check_saved(homework: str, path: str | os.PathLike[str] | None = None) -> No
         raise ValueError(f"This `bellmark` folder is for {', '.join(published())}.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         if path is None and (copy := _from_colab(Path(scratch))):
-            file, title = copy, "This notebook, as Colab holds it"
+            file, folder, title = copy, Path(), "This notebook, as Colab holds it"
         elif (found := Path(path) if path else _newest_copy(homework)) and found.is_file():
             minutes = max(time.time() - found.stat().st_mtime, 0) / 60
-            file, title = found, f"{found.name}, as saved {minutes:.0f} min ago"
+            file, folder, title = (
+                found,
+                found.parent,
+                f"{found.name}, as saved {minutes:.0f} min ago",
+            )
         else:
             print(
                 f"{path or 'The saved notebook'} was not found. Save it, or on Colab download it "
                 f'and upload the copy. Then run check_saved("{homework}", "ITS PATH.ipynb").'
             )
             return
-        findings = _findings(file.resolve(), homework, Path(scratch))
+        findings = _findings(file.resolve(), homework, folder.resolve(), Path(scratch))
     _show(title, findings, len(published()[homework]["questions"]))
 
 
@@ -75,11 +79,11 @@ def _from_colab(scratch: Path) -> Path | None:
     return copy
 
 
-def _findings(file: Path, homework: str, scratch: Path) -> list[list[str]]:
+def _findings(file: Path, homework: str, folder: Path, scratch: Path) -> list[list[str]]:
     (out := scratch / "findings").touch()
     try:
         subprocess.run(
-            [sys.executable, "-c", _PROGRAM, str(_HOME), str(file), homework, str(out)],
+            [sys.executable, "-c", _PROGRAM, *map(str, (_HOME, file, homework, folder, out))],
             cwd=scratch,
             env=os.environ | {_INSIDE: "1", "MPLBACKEND": "Agg", "PYTHONUTF8": "1"},
             stdin=subprocess.DEVNULL,

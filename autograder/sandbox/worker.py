@@ -17,6 +17,7 @@ from autograder.sandbox.survey import survey
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
 from bellmark.reading.loading import remember_sources, run_statements
+from bellmark.reading.modules import OwnModules
 
 
 class Step(NamedTuple):
@@ -32,6 +33,7 @@ class Worker:
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
         self.namespace: dict[str, Any] = {}
+        self.modules = OwnModules()
         endless.watch_loops(self._give_up)
 
     def serve(self) -> None:
@@ -60,12 +62,14 @@ class Worker:
         protected: list[str],
         helpers: dict[str, tuple[bytes, list[str]]],
         sources: dict[str, str],
+        modules: dict[str, str],
     ) -> dict[str, Any]:
         """Run the statements afresh, and return the error of each that failed, by its position."""
         main = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(main)
-        remember_sources(sources)
+        remember_sources(sources | modules)
         pinned = {name: _stand_in(name, *helper) for name, helper in helpers.items()}
+        self.modules.provide(modules, pinned)
         probe.seed_everything(0)
         binds = [step.binds for step in steps]
         errors = run_statements(
@@ -95,6 +99,16 @@ class Worker:
         if torch := sys.modules.get("torch"):
             torch.set_grad_enabled(True)
         return probe.run_calls(fn, calls)
+
+    def is_newer_python(self, text: str) -> bool:
+        """Whether a parser of the latest Python accepts the text, which could crash it."""
+        import libcst
+
+        try:
+            libcst.parse_module(text)
+        except libcst.ParserSyntaxError:
+            return False
+        return True
 
     survey = staticmethod(survey)
 

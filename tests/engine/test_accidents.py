@@ -71,11 +71,11 @@ def test_what_one_answer_switches_on_does_not_reach_the_next(grade, notebook):
     assert grade(cells).full == cells.solved
 
 
-def test_points_lost_after_a_cap_are_flagged(grade, notebook, short_limits):
+def test_points_lost_after_a_cap_are_held(grade, notebook, short_limits):
     cells = notebook().body("glie_epsilon", "return min(CAP, epsilon0 / k**0.5)")
     graded = grade(cells.scratch("CAP = max(range(10**13))"))
     assert graded.full == cells.solved - {"glie_epsilon"}
-    assert any("stopped" in flag for flag in graded.result.flags)
+    assert [hold.questions for hold in graded.result.holds] == [("glie_epsilon",)]
 
 
 def test_slow_but_right_passes(grade, notebook):
@@ -200,7 +200,7 @@ def test_stub_never_replaces_an_answer_but_a_later_answer_does(grade, notebook):
     cells.scratch("def glie_epsilon(k, epsilon0):\n    return epsilon0")
     graded = grade(cells)
     assert graded.full == cells.solved - {"glie_epsilon"}
-    assert f"in cell {len(cells)}, was graded" in graded.result.flags[0]
+    assert f"in cell {len(cells)}, was graded" in graded.result.notes[0]
 
 
 @pytest.mark.parametrize("spoil", ["global min; min = 0", "np.count_nonzero = (1, 2)"])

@@ -142,4 +142,4 @@ def test_an_unrelated_exception_is_not_taken_for_a_mistake():
     always_raises = Mistake("X", "hint", body="return epsilon0 / (k - k)")
     paper = Paper(dataclasses.replace(question, mistakes=[always_raises]), "seed")
     assert mark_function(paper, lambda k, epsilon0: epsilon0 / 0).mistake == "X"
-    assert mark_function(paper, lambda k, epsilon0: k % 0).mistake is None
+    assert mark_function(paper, lambda k, epsilon0: (k - k) ** -1).mistake is None

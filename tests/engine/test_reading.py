@@ -1,6 +1,7 @@
 """Files as people really save them."""
 
 import json
+import tracemalloc
 
 import nbformat
 import pytest
@@ -14,7 +15,6 @@ from autograder.homeworks import load_homework
 from bellmark.reading import notebooks
 from bellmark.reading.notebooks import Cell, Unreadable, parse_cells
 from bellmark.reading.program import Program
-from bellmark.reading.written import written_answers
 
 EXAM = Exam(load_homework("hw2"), "unused")
 
@@ -71,19 +71,21 @@ def test_colab_comments_out_timed_cells():
     [
         (b"", "empty"),
         (b'{"cells": [{"source', "cut short"),
+        (b'{"cells": [\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n]}', "git merge conflict"),
+        (b"\xff\xd9", "neither a notebook"),
         (b"[1, 2]", "no list of cells"),
-        (b"%PDF-1.7\n\xff\xfe", "neither a notebook"),
-        (b"<!doctype html>", "not a notebook"),
+        (b"%PDF-1.7\n\xff\xfe", "is a PDF"),
+        (b"<!doctype html>", "is an HTML page"),
         (b"[" * 10**5, "not a notebook"),
         (json.dumps({"cells": [{"source": "x" * 2**21}]}).encode(), "limit"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_unreadable_file_is_told_why(grade, tmp_path, data, cause):
     (tmp_path / "work.ipynb").write_bytes(data)
     result = grade(tmp_path / "work.ipynb").result
     assert result.score == 0
-    assert cause in result.flags[0]
+    assert cause in (result.holds[0].cause if data else result.flags[0])
 
 
 def test_file_over_the_limit_is_refused_unread(tmp_path):
@@ -146,36 +148,28 @@ def test_experiments_and_unrelated_training_are_not_run(notebook):
     assert not any("torch" in statement.binds for statement in program.statements)
 
 
-def test_written_answers_are_found_by_heading(notebook):
-    cells = notebook()
-    at = next(i for i, cell in enumerate(cells) if "Write your answer" in cell.source)
-    cells[at : at + 1] = [Cell("markdown", "SARSA is *safer*.\n# My heading"), Cell("raw", "More.")]
-    assert written_answers(cells, EXAM.homework.written, EXAM.handed_out) == {
-        "cliff_routes": "SARSA is *safer*.\n# My heading\n\nMore.",
-        "maximisation_bias": "",
-    }
+@pytest.mark.parametrize(
+    "before",
+    [
+        "!pip install x\n" + f'"""![](data:image/png;base64,{"A" * 200_000})"""\n',
+        "not Python at all\n" * 300,
+        'oops(:\n"""\n' + "A line of prose.\n" * 300 + '"""\n',
+    ],
+    ids=["a long picture", "many errors", "a long string"],
+)
+def test_no_amount_of_mess_drops_the_code_after_it(grade, before):
+    answer = 'def glie_epsilon(k, e):\n    """ε."""\n    return min(1, e / k**0.5)'
+    assert grade([Cell("code", before + answer)]).full == {"glie_epsilon"}
 
 
-@pytest.mark.parametrize("heading", ["## {} (DONE)", "**{}**", "## 3. {}"])
-def test_an_edited_heading_still_leads_to_its_answer(heading):
-    question = EXAM.homework.written[0]
-    cells = [Cell("markdown", f"{heading.format(question.heading)}\nSafer.")]
-    assert written_answers(cells, [question], EXAM.handed_out) == {question.id: "Safer."}
+def test_memory_grows_as_a_chain_of_cells_does():
+    def peak(n):
+        chain = [Cell("code", f"x{i + 1} = [x{i}]") for i in range(n)]
+        tracemalloc.start()
+        program = Program([*chain, Cell("code", f"def f(): return x{n}")], ["f"], EXAM.kit)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert sum(not statement.from_kit for statement in program.statements) == n + 1
+        return most
 
-
-def test_a_deleted_heading_is_flagged(grade, notebook):
-    heading = EXAM.homework.written[0].heading
-    cells = [cell._replace(source=cell.source.replace(heading, "Mine")) for cell in notebook()]
-    assert ["cliff_routes is gone" in flag for flag in grade(cells).result.flags] == [True]
-
-
-def test_a_script_with_the_lesson_in_comments_holds_only_the_students_prose(notebook):
-    texts = [
-        source if kind == "code" else "\n".join(f"# {line}" for line in source.splitlines())
-        for kind, source in notebook()
-    ]
-    script = "\n\n# In[ ]:\n\n".join(texts).replace("*Write your answer here.*", "Safer.", 1)
-    assert written_answers([Cell("code", script)], EXAM.homework.written, EXAM.handed_out) == {
-        "cliff_routes": "Safer.",
-        "maximisation_bias": "",
-    }
+    assert peak(1200) < 5 * peak(300)

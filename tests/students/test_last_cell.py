@@ -29,15 +29,17 @@ def test_a_renamed_notebook_is_read_as_the_grader_reads_it(folder):
     mine.answer(
         greedy_policy=f"%%time\n{mine.right['greedy_policy']}\nwhile True: pass",
         policy_iteration="def policy_iteration(model gamma): pass",
-        glie_epsilon="from beside import HALF\ndef glie_epsilon(k, e):\n    return e / k**HALF",
+        glie_epsilon="from beside import HALF\ndef glie_epsilon(k, e): return min(1, e / k**HALF)",
+        sarsa_update="def sarsa_update(*arguments): return 0",
         cliff_routes="SARSA allows for its own slips.",
     )
     said = last_cell(mine)
     assert said.startswith("my copy.ipynb, as saved")
-    assert "1 of 20 questions pass" in said and "greedy_policy passes" in said
+    assert "2 of 20 questions pass" in said and "greedy_policy passes" in said
     assert "line 1 is not valid Python" in said
-    assert "No module named 'beside'" in said
-    assert "glie_epsilon does not pass yet. NameError: name 'HALF'" in said
+    assert "policy_iteration does not pass yet. It has a syntax error in cell" in said
+    assert "It imports beside.py, so hand that in too." in said
+    assert "sarsa_update does not pass yet. Not met: " in said
     assert "past the cliff has an answer" in said and "tables help is not written yet" in said
 
 

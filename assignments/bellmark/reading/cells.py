@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bellmark.reading.statements import Statement
-from bellmark.reading.syntax import Broken, parse_cell
+from bellmark.reading.syntax import WRAPPING_MAGICS, Broken, parse_cell
 
 _WRAPPERS = ("experiment()", "bellmark.experiment()", "__name__ == '__main__'")
 
@@ -27,7 +27,10 @@ def read_cell(source: str, number: int, from_kit: bool) -> ReadCell:
             statements.append(Statement(node, number, source, from_kit))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             line, problem = getattr(error, "lineno", None), getattr(error, "msg", "too complex")
-            broken.append(Broken(line or node.lineno, problem, getattr(node, "name", None)))
+            # A kernel allows `await` outside a function.
+            is_ours = not isinstance(error, SyntaxError) or "'await' outside function" in problem
+            name = getattr(node, "name", None)
+            broken.append(Broken(line or node.lineno, problem, name, past_a_limit=is_ours))
     if broken or re.match(r"\s*%%timeit\b", source):
         return ReadCell(statements, broken, set(statements))
     stop = next((at for at, s in enumerate(statements) if _always_raises(s.node)), len(statements))
@@ -53,7 +56,7 @@ def _smallest(nodes: Iterable[ast.stmt], open_blocks: bool) -> Iterator[ast.stmt
                     func=ast.Attribute(attr="run_cell_magic" | "run_line_magic" as method),
                     args=[ast.Constant(str(magic)), *arguments],
                 )
-            ) if magic == "time" or method == "run_cell_magic":
+            ) if magic in (WRAPPING_MAGICS if method == "run_cell_magic" else ["time"]):
                 # This is how nbconvert writes a magic into a script.
                 text = "\n".join(str(getattr(each, "value", "")) for each in arguments)
                 inner, _ = parse_cell(f"%%{magic} {text}" if method == "run_cell_magic" else text)

@@ -1,10 +1,7 @@
 """Stand-ins for what a notebook's kernel gives its code. There is nobody to show anything to."""
 
 import builtins
-import importlib.abc
 import sys
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 from typing import Any
 
 _print = print
@@ -20,24 +17,8 @@ def _quiet_print(*values: Any, file: Any = None, **options: Any) -> None:
         _print(*values, file=file, **options)
 
 
-class _WrittenModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Makes `x` importable after `%%writefile x.py`."""
-
-    def __init__(self) -> None:
-        self.sources: dict[str, str] = {}
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self.sources else None
-
-    def exec_module(self, module: ModuleType) -> None:
-        exec(self.sources[module.__name__], vars(module))
-
-
 class _Shell:
     """What `get_ipython()` returns. Its magics do nothing."""
-
-    def __init__(self, modules: _WrittenModules) -> None:
-        self.add_module = modules.sources.__setitem__
 
     def __getattr__(self, name: str) -> Any:
         return _nothing
@@ -46,9 +27,7 @@ class _Shell:
 def install(quiet: bool = True) -> None:
     import tqdm
 
-    modules = _WrittenModules()
-    shell = _Shell(modules)
-    sys.meta_path.append(modules)
+    shell = _Shell()
     vars(builtins).update(display=_nothing, breakpoint=_nothing, get_ipython=lambda: shell)
     if quiet:
         vars(builtins)["print"] = _quiet_print

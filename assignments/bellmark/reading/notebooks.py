@@ -3,8 +3,12 @@
 import importlib.util
 import json
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from bellmark.reading.formats import has_git_conflict, script_format, unread_format
 
 MAX_FILE_BYTES = 200 * 2**20
 MAX_SOURCE_CHARACTERS = 2**20
@@ -13,6 +17,8 @@ MAX_SOURCE_CHARACTERS = 2**20
 _COMMENTED_CELL = re.compile(
     r"^# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n((?:#.*\n?)+)", re.MULTILINE
 )
+# How `check` and otter's `grader.check` say so.
+_PASSED = re.compile(r"(?m)^(\w+) (?:passes the public checks|results: All test cases passed)")
 
 
 class Unreadable(Exception):
@@ -29,44 +35,91 @@ class Cell(NamedTuple):
     source: str
 
 
-def read_cells(path: Path) -> list[Cell]:
+class Work(NamedTuple):
+    """What a student handed in, once it has been read."""
+
+    cells: Sequence[Cell]
+    modules: Mapping[str, str] = {}
+    """The source of each file beside it that it imports, directly or not, by its path."""
+    passed: frozenset[str] = frozenset()
+    """The questions that passed `check`, by the saved outputs. Students can forge these."""
+    foreign_format: str = ""
+    """Its format, if that is one which may have been read only in part."""
+
+
+def read_file(path: Path) -> bytes:
     try:
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise Unreadable(f"The file has {size >> 20} MB; the limit is {MAX_FILE_BYTES >> 20}.")
-        return parse_cells(path.read_bytes(), path.suffix)
+        return path.read_bytes()
     except OSError as error:
         raise Unreadable(f"The file cannot be opened: {error.strerror}.") from error
 
 
+def read_cells(path: Path) -> list[Cell]:
+    return parse_cells(read_file(path), path.suffix)
+
+
 def parse_cells(data: bytes, suffix: str) -> list[Cell]:
+    return list(parse_work(data, suffix).cells)
+
+
+def parse_work(data: bytes, suffix: str) -> Work:
     """A notebook is known by its content, so that renaming it changes nothing."""
     if not data.strip():
         raise Empty("The file is empty.")
     try:
-        cells = _notebook_cells(json.loads(data))
+        work = _notebook(json.loads(data))
     except (ValueError, RecursionError) as error:
-        cells = _script_cells(data, suffix, error)
-    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MAX_SOURCE_CHARACTERS:
+        work = _script(data, suffix, error)
+    if sum(len(cell.source) for cell in work.cells if cell.kind == "code") > MAX_SOURCE_CHARACTERS:
         raise Unreadable(
             f"Its code is longer than the limit of {MAX_SOURCE_CHARACTERS} characters."
         )
-    return cells
+    return work
 
 
-def _notebook_cells(notebook: Any) -> list[Cell]:
+def _notebook(notebook: Any) -> Work:
     if isinstance(notebook, dict) and "worksheets" in notebook:
         notebook = _upgraded(notebook)
     # No schema is enforced: editors break it in ways that do no harm to the answers.
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Unreadable("The file is JSON, but not a notebook: it has no list of cells.")
-    cells = []
-    for cell in notebook["cells"]:
-        fields = cell if isinstance(cell, dict) else {}
-        source = fields.get("source")
-        lines = source if isinstance(source, list) else [source]
-        text = "".join(line for line in lines if isinstance(line, str))
+    cells, passed = [], set()
+    for fields in map(_mapping, notebook["cells"]):
+        text = _with_attachments(_text(fields.get("source")), _mapping(fields.get("attachments")))
         cells.append(Cell(str(fields.get("cell_type", "code")), _tidy(text)))
-    return cells
+        outputs = fields.get("outputs")
+        for output in map(_mapping, outputs if isinstance(outputs, list) else ()):
+            shown = _mapping(output.get("data")).get("text/plain") or output.get("text")
+            passed.update(_PASSED.findall(_text(shown)))
+    return Work(cells, passed=frozenset(passed))
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: Any) -> str:
+    lines = value if isinstance(value, list) else [value]
+    return "".join(line for line in lines if isinstance(line, str))
+
+
+def _with_attachments(text: str, attachments: dict[str, Any]) -> str:
+    """Put each attached picture where the text first refers to it."""
+    unused = dict(attachments)
+
+    def address(reference: re.Match[str]) -> str:
+        bundle = unused.pop(reference[1], None) or unused.pop(unquote(reference[1]), None)
+        for kind, content in _mapping(bundle).items():
+            return f"data:{kind};base64,{''.join(_text(content).split())}"
+        return reference[0]
+
+    return (
+        re.sub(r"""attachment:(.{1,200}?\.\w+|[\w-]+)(?=[)"' ])""", address, text)
+        if unused
+        else text
+    )
 
 
 def _upgraded(notebook: dict[str, Any]) -> Any:
@@ -78,7 +131,13 @@ def _upgraded(notebook: dict[str, Any]) -> Any:
         raise Unreadable(f"The notebook is in an old format, and damaged: {error}") from error
 
 
-def _script_cells(data: bytes, suffix: str, not_json: Exception) -> list[Cell]:
+def _script(data: bytes, suffix: str, not_json: Exception) -> Work:
+    if name := unread_format(data, suffix):
+        raise Unreadable(f"The file is {name}, not a notebook. Save it from Jupyter as .ipynb.")
+    if has_git_conflict(data):
+        raise Unreadable(
+            "The file holds an unresolved git merge conflict, between <<<<<<< and >>>>>>> lines."
+        )
     if data[:64].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         raise Unreadable(f"The notebook is damaged or cut short. Its JSON is invalid: {not_json}.")
     try:
@@ -88,7 +147,7 @@ def _script_cells(data: bytes, suffix: str, not_json: Exception) -> list[Cell]:
     if suffix.lower() != ".py" and not re.search(r"^def \w+\(", text, re.MULTILINE):
         raise Unreadable("The file is not a notebook. Save it from Jupyter as .ipynb.")
     text = _COMMENTED_CELL.sub(lambda cell: re.sub(r"(?m)^# ?", "", cell[1]), text)
-    return [Cell("code", _tidy(text))]
+    return Work([Cell("code", _tidy(text))], foreign_format=script_format(text))
 
 
 def _tidy(text: str) -> str:

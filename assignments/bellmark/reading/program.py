@@ -4,17 +4,14 @@ import ast
 import builtins
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bellmark.reading.cells import read_cell
+from bellmark.reading.modules import path_of
 from bellmark.reading.notebooks import Cell
+from bellmark.reading.selection import DYNAMIC, Selection
 from bellmark.reading.statements import FILES, Statement
 from bellmark.reading.syntax import Broken
-
-_DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "__main__", "builtins"}
-"""Code that mentions one of these can reach any name."""
-_SET_UP = {"sys", "add_module"}
-"""Code that mentions one of these can change what later code means."""
 
 
 class KitCells:
@@ -36,12 +33,26 @@ class Program:
         doubtful: Those among them that are run only because they may change something needed.
         protected: Names that must stay functions or modules, even if a scratch cell reuses one.
         broken: The syntax errors, each with its cell's number.
+        modules: The source of each of the student's own modules, by its path.
+        magics: The statements that are magics, which do nothing here.
     """
 
-    def __init__(self, cells: Sequence[Cell], answers: Sequence[str], kit: KitCells) -> None:
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        answers: Sequence[str],
+        kit: KitCells,
+        modules: Mapping[str, str] = {},
+    ) -> None:
         self._answers = set(answers)
         self.broken: list[tuple[int, Broken]] = []
-        every = self._without_spent_stubs(self._read(cells, kit))
+        every = self._read(cells, kit)
+        self.magics = [
+            statement for statement in every if statement.magic and not statement.from_kit
+        ]
+        self.modules = _with_written_files(modules, self.magics)
+        self._in_modules = self._read_modules(every)
+        every = self._without_spent_stubs(every)
         own = {name for s in every if not s.from_kit for name in s.binds}
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in every:
@@ -61,9 +72,13 @@ class Program:
             ),
         )
         self._reach: dict[str, set[str]] = {}
-        chosen, needed, self.doubtful = self._choose(answers)
+        optional = [s for s in self._active if not (s.from_kit or s.is_check)]
+        selection = Selection(self.binders, self._uses, self._changeable, optional)
+        used = {"*", *answers}.union(*map(self.reach, answers))
+        certain, chosen = self._binders_of(used), selection.choose(used)
+        self.doubtful = {s for s in chosen - certain if not s.is_inert}
         self.statements = [statement for statement in every if statement in chosen]
-        self.protected = sorted({*answers, *self._shadowed(needed, kit, every)})
+        self.protected = sorted({*answers, *self._shadowed(selection.needed, kit, every)})
 
     def reach(self, name: str) -> set[str]:
         """Return every global that the name's value may use, directly or not."""
@@ -71,12 +86,27 @@ class Program:
             found: set[str] = set()
             pending = [name]
             while pending:
-                for statement in self.binders.get(pending.pop(), ()):
+                for statement in self._definitions(pending.pop()):
                     new = self._uses(statement) - found
                     found |= new
                     pending += new
             self._reach[name] = found
         return self._reach[name]
+
+    def may_affect(self, statement: Statement, answer: str) -> bool:
+        used = {answer} | self.reach(answer)
+        changes_something = statement in self.doubtful and used & self._changeable
+        return bool((statement.binds | statement.alters) & used or changes_something)
+
+    def lacks(self, answer: str) -> set[str]:
+        """Return the names that an answer needs, its own too, and that only stubs define."""
+        statements = self._binders_of({answer} | self.reach(answer))
+        needed = {answer}.union(*(statement.reads for statement in statements))
+        return needed - _given_by(statements) - vars(builtins).keys()
+
+    def own_bindings(self, name: str) -> list[Statement]:
+        """Return the student's statements that give the name a value, in order."""
+        return [s for s in self.binders.get(name, ()) if not (s.from_kit or s.is_stub)]
 
     def later_changes(self, answer: str) -> frozenset[Statement]:
         """Return the statements below an answer that may change what it had used until then."""
@@ -94,11 +124,12 @@ class Program:
     def size_of(self, answer: str) -> int:
         """Return how much code an answer has, with the helpers that are no answers themselves."""
         names = {answer} | self.reach(answer) - self._answers
-        return sum(s.size for s in self._binders_of(names) if not s.from_kit)
+        statements = {statement for name in names for statement in self._definitions(name)}
+        return sum(statement.size for statement in statements if not statement.from_kit)
 
     def parameters_of(self, name: str) -> list[str]:
         """Return the positional parameters of the name's last definition."""
-        nodes = [s.node for s in self.binders.get(name, ()) if isinstance(s.node, ast.FunctionDef)]
+        nodes = [s.node for s in self._definitions(name) if isinstance(s.node, ast.FunctionDef)]
         return [p.arg for node in nodes[-1:] for p in [*node.args.posonlyargs, *node.args.args]]
 
     def cells_defining(self, name: str) -> list[int]:
@@ -107,11 +138,16 @@ class Program:
         different = {statement.text: statement.cell for statement in functions}
         return sorted(different.values())
 
-    def syntax_error_in(self, name: str) -> tuple[int, Broken] | None:
-        """Return the error in the name's definition, unless a sound one exists as well."""
+    def syntax_error_in(self, name: str) -> str:
+        """Describe the error in the name's definition, unless a sound one exists as well."""
         if any(not statement.is_stub for statement in self.binders.get(name, ())):
-            return None
-        return next((found for found in self.broken if found[1].defines == name), None)
+            return ""
+        for cell, broken in self.broken:
+            if broken.defines == name:
+                return (
+                    f"It has a syntax error in cell {cell}, line {broken.line}: {broken.problem}."
+                )
+        return ""
 
     def _read(self, cells: Sequence[Cell], kit: KitCells) -> list[Statement]:
         code: list[Statement] = []
@@ -138,6 +174,21 @@ class Program:
         rescued = [statement for statement in prose if statement.binds - given]
         return [*kit.imports, *rescued, *code]
 
+    def _read_modules(self, statements: list[Statement]) -> dict[str, list[Statement]]:
+        """Return what binds each name in the modules, and spell out `from module import *`."""
+        read = {path: read_cell(text, 0, False).statements for path, text in self.modules.items()}
+        for statement in statements if read else ():
+            if "*" in statement.binds and (path := path_of(statement.module, read)):
+                statement.binds |= _given_by(read[path])
+        binders = defaultdict(list)
+        for statement in (statement for module in read.values() for statement in module):
+            for name in statement.binds:
+                binders[name].append(statement)
+        return binders
+
+    def _definitions(self, name: str) -> list[Statement]:
+        return [*self._in_modules.get(name, ()), *self.binders.get(name, ())]
+
     def _without_spent_stubs(self, statements: list[Statement]) -> list[Statement]:
         answered = self._answers & _given_by(s for s in statements if not s.from_kit)
         return [s for s in statements if not (s.is_stub and s.binds <= answered)]
@@ -146,42 +197,16 @@ class Program:
         return any(statement.is_import for statement in self.binders.get(name, ()))
 
     def _uses(self, statement: Statement) -> frozenset[str]:
+        if statement.is_import:  # `from mine import loop as sarsa` uses what `loop` does
+            return frozenset(n for n in statement.names - statement.binds if n in self._in_modules)
         # Telling globals from attributes takes time, and matters only for these names.
-        if statement.names & self._variables or statement.names & _DYNAMIC:
-            return statement.reads | statement.declared_global
-        return frozenset() if statement.is_import else statement.names - statement.binds
-
-    def _touches(self, statement: Statement) -> set[str]:
-        uses = self._uses(statement)
-        return set(uses).union(*map(self.reach, uses))
-
-    def _choose(self, answers: Sequence[str]) -> tuple[set[Statement], set[str], set[Statement]]:
-        """Return the statements to run, the names that matter, and the doubtful statements."""
-        needed = {"*", *answers}.union(*map(self.reach, answers))
-        certain = self._binders_of(needed)
-        waiting = {s: self._touches(s) for s in self._active if not (s.from_kit or s.is_check)}
-        chosen: set[Statement] = set()
-        while added := [s for s, touched in waiting.items() if self._matters(s, touched, needed)]:
-            chosen.update(added)
-            for statement in added:
-                # What it binds may be another name for something needed.
-                needed |= waiting.pop(statement) | statement.binds
-            needed = needed.union(*map(self.reach, needed))
-        chosen |= self._binders_of(needed)
-        if needed & _DYNAMIC:
-            chosen |= {s for s in self._binders_of(self.binders) if not s.from_kit}
-        return chosen, needed, {s for s in chosen - certain if not s.is_inert}
+        if statement.names & self._variables or statement.names & DYNAMIC:
+            from_modules = {name for name in statement.names if name in self._in_modules}
+            return statement.reads | statement.declared_global | from_modules
+        return statement.names - statement.binds
 
     def _binders_of(self, names: Iterable[str]) -> set[Statement]:
         return {statement for name in names for statement in self.binders.get(name, ())}
-
-    def _matters(self, statement: Statement, touched: set[str], needed: set[str]) -> bool:
-        return bool(
-            touched & needed & self._changeable
-            or (statement.binds | statement.alters) & needed
-            or statement.names & _SET_UP
-            or (touched | needed) & _DYNAMIC
-        )
 
     def _shadowed(self, needed: set[str], kit: KitCells, every: list[Statement]) -> set[str]:
         """Find the likes of `sum = 0` or `np = 3` in a scratch cell."""
@@ -198,6 +223,17 @@ class Program:
                 and all(f.only_calls(name) for f in functions if name in f.reads)
             )
         }
+
+
+def _with_written_files(modules: Mapping[str, str], magics: list[Statement]) -> dict[str, str]:
+    files = dict(modules)
+    for statement in magics:
+        match statement.magic:
+            case ["writefile" | "file", options, body]:
+                for path in re.findall(r"\w[\w/-]*\.py\b", options)[:1]:
+                    appends = {"-a", "--append"}.intersection(options.split())
+                    files[path] = f"{files.get(path, '')}\n{body}" if appends else body
+    return files
 
 
 def _given_by(statements: Iterable[Statement]) -> set[str]:

@@ -83,6 +83,10 @@ class Statement:
         return isinstance(self.node, kinds) and not self.alters
 
     @property
+    def place(self) -> str:
+        return f"cell {self.cell}, line {self.node.lineno}"
+
+    @property
     def text(self) -> str:
         return "\n".join(self.source.split("\n")[self.node.lineno - 1 : self.node.end_lineno])
 
@@ -130,6 +134,14 @@ class Statement:
         """Whether it is a call of the student library's checks, and nothing more."""
         called = getattr(self.node.value, "func", None) if isinstance(self.node, ast.Expr) else None
         return getattr(called, "id", "") in ("check", "check_saved")
+
+    @property
+    def magic(self) -> list[str]:
+        """For a magic, its name and arguments, and the body if it is a cell magic."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), args)):
+                return [str(getattr(argument, "value", "")) for argument in args]
+        return []
 
     @property
     def is_constant(self) -> bool:

@@ -5,15 +5,17 @@ import contextlib
 import re
 import textwrap
 import warnings
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_WRAPPING_MAGICS = {"time", "timeit", "capture", "prun"}
+WRAPPING_MAGICS = {"time", "timeit", "capture", "prun"}
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINES = re.compile(r"^\s*(?:def|class)\s+(\w+)", re.MULTILINE)
-_LONGEST_STATEMENT = 40
-"""In unindented lines. Only a long string or literal has more than one."""
-_LARGEST_DAMAGED_CELL = 100_000
+_DEFINES = re.compile(r"^[ \t]*(?:def\s+|class\s+|(?=\w+ *=))(\w+)", re.MULTILINE)
+_MAX_TRIES = 40
+"""How many later lines are tried as the end of an unfinished statement."""
+_MAX_ERRORS = 1000
 
 
 class Broken(NamedTuple):
@@ -22,6 +24,9 @@ class Broken(NamedTuple):
     line: int
     problem: str
     defines: str | None
+    text: str = ""
+    past_a_limit: bool = False
+    """Whether the reader gave up on it, so that it may be valid after all."""
 
 
 def parse_cell(source: str) -> tuple[list[ast.stmt], list[Broken]]:
@@ -29,9 +34,7 @@ def parse_cell(source: str) -> tuple[list[ast.stmt], list[Broken]]:
         warnings.simplefilter("ignore")
         try:
             return _parse(source), []
-        except _UNPARSABLE as error:
-            if len(source) > _LARGEST_DAMAGED_CELL:
-                return [], [_broken(error, source, 0)]
+        except _UNPARSABLE:
             return _salvage(source)
 
 
@@ -51,11 +54,10 @@ def _salvage(source: str) -> tuple[list[ast.stmt], list[Broken]]:
         return [], []
     if magic := re.match(r"(?:\s*#.*\n)*\s*%%(\w+)(.*)\n?", source):
         body, skipped = source[magic.end() :], "\n" * magic[0].count("\n")
-        if magic[1] in _WRAPPING_MAGICS:
+        if magic[1] in WRAPPING_MAGICS:
             return parse_cell(skipped + body)
-        if magic[1] in ("writefile", "file") and (name := re.search(r"(\w+)\.py\b", magic[2])):
-            return _parse(f"get_ipython().add_module({name[1]!r}, {body!r})"), []
-        return [], []
+        call = f"get_ipython().run_cell_magic({magic[1]!r}, {magic[2].strip()!r}, {body!r})"
+        return _parse(call), []
     try:
         return _parse_ipython("".join(lines[blank:]), blank), []
     except _UNPARSABLE:
@@ -80,33 +82,47 @@ def _parse_in_pieces(lines: list[str]) -> tuple[list[ast.stmt], list[Broken]]:
     statements: list[ast.stmt] = []
     broken: list[Broken] = []
     piece = 0
-    while piece < len(starts) and len(broken) < 50:
-        start, first_error = starts[piece], None
-        for last in range(piece, min(piece + _LONGEST_STATEMENT, len(starts))):
-            try:
-                statements += _parse_ipython("".join(lines[start : ends[last]]), start)
-            except _UNPARSABLE as error:
-                first_error = first_error or error
-                # More lines can only help a statement that is unfinished.
-                if (
-                    re.search("never closed|triple-quoted|EOF", str(error))
-                    or lines[start][0] == "@"
-                ):
-                    continue
-                last = -1
+    while piece < len(starts):
+        start = starts[piece]
+        if len(broken) == _MAX_ERRORS:
+            problem = f"it follows {_MAX_ERRORS} errors, so the rest was not read"
+            return statements, [*broken, Broken(start + 1, problem, None, past_a_limit=True)]
+        text = "".join(lines[start : ends[piece]])
+        try:
+            statements += _parse_ipython(text, start)
+        except _UNPARSABLE as error:
+            for last in islice(_possible_ends(error, lines, starts, ends, piece), _MAX_TRIES):
+                with contextlib.suppress(*_UNPARSABLE):
+                    statements += _parse_ipython("".join(lines[start : ends[last]]), start)
+                    piece = last
+                    break
             else:
-                first_error = None
-            break
-        if first_error:
-            broken.append(_broken(first_error, "".join(lines[start : ends[piece]]), start))
-        piece = piece + 1 if first_error else last + 1
+                broken.append(_broken(error, text, start))
+        piece += 1
     return statements, broken
+
+
+def _possible_ends(
+    error: BaseException, lines: list[str], starts: list[int], ends: list[int], piece: int
+) -> Iterator[int]:
+    """Yield the later pieces that could finish a statement: only an unfinished one has any."""
+    if "triple-quoted" in str(error):
+        closing = "\"\"\"|'''"
+    elif re.search("never closed|EOF", str(error)):
+        closing = r"[)\]}]"
+    elif lines[starts[piece]][0] == "@":
+        closing = "def |class "
+    else:
+        return
+    for last in range(piece + 1, len(starts)):
+        if re.search(closing, "".join(lines[starts[last] : ends[last]])):
+            yield last
 
 
 def _broken(error: BaseException, text: str, offset: int) -> Broken:
     line = offset + (getattr(error, "lineno", None) or 1)
     problem = getattr(error, "msg", None) or "it is nested too deeply, or is not text"
     defined = _DEFINES.search(text)
-    return Broken(
-        line, re.sub(r" (on|\(detected at) line \d+\)?", "", problem), defined and defined[1]
-    )
+    problem = re.sub(r" (on|\(detected at) line \d+\)?", "", problem)
+    is_too_deep = isinstance(error, RecursionError | MemoryError)
+    return Broken(line, problem, defined and defined[1], text, is_too_deep)

@@ -1,12 +1,20 @@
 """One student's work: the file to grade, and the modules that it imports from beside it."""
 
 import importlib.util
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeAlias
 
-from bellmark.reading.notebooks import Cell, Empty, Unreadable, parse_cells, read_cells
+from bellmark.reading.modules import imported_by
+from bellmark.reading.notebooks import (
+    MAX_SOURCE_CHARACTERS,
+    Cell,
+    Empty,
+    Unreadable,
+    Work,
+    parse_work,
+    read_file,
+)
 
 
 class HandIn(NamedTuple):
@@ -22,12 +30,6 @@ class HandIn(NamedTuple):
     """Whether the problem is that there is no work, as in an empty folder."""
 
 
-class Work(NamedTuple):
-    cells: Sequence[Cell]
-    modules: Mapping[str, str] = {}
-    """The source of each file beside it that it imports, directly or not, by its path."""
-
-
 Source: TypeAlias = Work | HandIn | Path | Sequence[Cell]
 
 
@@ -36,23 +38,25 @@ def read_work(source: Source) -> Work:
     if isinstance(source, Work):
         return source
     if isinstance(source, Path):
-        return Work(read_cells(source))
+        return parse_work(read_file(source), source.suffix)
     if not isinstance(source, HandIn):
         return Work(source)
     if source.problem:
         raise (Empty if source.empty else Unreadable)(source.problem)
-    cells = parse_cells(source.data, PurePosixPath(source.name).suffix)
-    return Work(cells, _imported(cells, source.beside))
+    work = parse_work(source.data, PurePosixPath(source.name).suffix)
+    return work._replace(modules=_modules(work.cells, source.beside))
 
 
-def _imported(cells: Sequence[Cell], beside: Mapping[str, bytes]) -> dict[str, str]:
+def _modules(cells: Sequence[Cell], beside: Mapping[str, bytes]) -> dict[str, str]:
     found: dict[str, str] = {}
     pending = [cell.source for cell in cells if cell.kind == "code"]
     while pending and beside:
-        lines = re.findall(r"(?m)^[^#\n]*\bimport.*", pending.pop())
-        words = set(re.findall(r"\w+", " ".join(lines)))
-        for path in beside.keys() - found.keys():
-            if PurePosixPath(path.removesuffix("/__init__.py")).stem in words:
+        for path in imported_by(pending.pop(), beside.keys() - found.keys()):
+            try:
                 found[path] = importlib.util.decode_source(beside[path])
-                pending.append(found[path])
-    return found
+            except (SyntaxError, ValueError, LookupError) as error:
+                raise Unreadable(f"It imports {path}, which is not text in UTF-8.") from error
+            pending.append(found[path])
+    if sum(map(len, found.values())) > MAX_SOURCE_CHARACTERS:
+        raise Unreadable(f"Its modules are over the limit of {MAX_SOURCE_CHARACTERS} characters.")
+    return dict(sorted(found.items()))
