@@ -105,7 +105,8 @@ def _generate(self: Any, stock: Method, filename: str) -> None:
 
 def _find_submissions(self: Any, stock: Method) -> None:
     """Every student's folder is graded, whatever its files are called."""
-    course, found = self.coursedir, {}
+    course = self.coursedir
+    found: dict[str, str] = {}
     for name in fnmatch.filter(_ours(course), course.assignment_id):
         if fnmatch.fnmatch(name, course.notebook_id):
             pattern = course.format_path(course.submitted_directory, course.student_id, name)

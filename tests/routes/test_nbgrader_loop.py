@@ -13,6 +13,7 @@ from autograder.handout.cells import solutions
 from autograder.routes.nbgrader_course import extend_config
 
 NAME, FILE = "hw2_control", "hw2_control.ipynb"
+MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"
 COURSE = """
 timezone = "America/Los_Angeles"
 [late]
@@ -137,7 +138,7 @@ def test_late_totals_copies_and_holds(way, tools, course, answers, hw2):
     course.submit("copy", answers, file="hw2_control-Copy1.ipynb")
     course.submit("renamed", answers, file="mine.ipynb")
     module = course.submit("module", answers | {"greedy_policy": "from mine import greedy_policy"})
-    module.with_name("mine.py").write_text("import numpy as np\n" + answers["greedy_policy"])
+    module.with_name("mine.py").write_text(MODULE_TOP + answers["greedy_policy"])
     course.submit("damaged", answers).write_text('{"cells": [')
     course.grade(way)
 
@@ -162,6 +163,7 @@ def test_late_totals_copies_and_holds(way, tools, course, answers, hw2):
     assert "damaged in hw2_control is held" in course.said
 
 
+@pytest.mark.sweep
 def test_the_marks_file_and_the_gradebook_agree_or_say_so(course, answers, tmp_path):
     rows = ["id,question,points,comment"]
     for student in ("override", "excused", "total", "both"):

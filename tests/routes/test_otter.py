@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 from autograder.handout.cells import solutions
 
 FILE = "hw2_control.ipynb"
+MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"
 
 
 def test_check_and_export_then_grade_the_zip(tools, built, hw2, tmp_path):
@@ -46,7 +47,7 @@ def test_a_module_in_the_zip_is_used_and_a_hold_is_shown(tools, built, hw2, tmp_
     build, right, folder = built("hw2", "otter"), solutions(hw2), tmp_path / "ada"
     answers = {"greedy_policy": "from mine import greedy_policy"}
     tools.fill(build / "student" / FILE, folder / FILE, answers)
-    (folder / "mine.py").write_text("import numpy as np\n" + right["greedy_policy"])
+    (folder / "mine.py").write_text(MODULE_TOP + right["greedy_policy"])
     results = tools.otter(build, Path(shutil.make_archive(folder, "zip", folder)))
     assert sum(tools.scores(results).values()) == 4 and "output" not in results
 

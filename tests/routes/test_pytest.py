@@ -3,6 +3,8 @@ import shutil
 
 from autograder.handout.cells import solutions
 
+MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"
+
 
 def test_a_student_runs_the_public_checks_in_the_built_folder(tools, built, hw2, tmp_path):
     folder = shutil.copytree(built("hw2", "students"), tmp_path / "hw2")
@@ -36,7 +38,7 @@ def test_a_missing_submission_is_a_usage_error(tools, built):
 def test_a_module_is_used_and_a_hold_is_shown(tools, built, blank, hw2, tmp_path):
     answers = {"greedy_policy": "from mine import greedy_policy"}
     upload = tools.fill(blank, tmp_path / "ada" / "hw2.ipynb", answers)
-    upload.with_name("mine.py").write_text("import numpy as np\n" + solutions(hw2)["greedy_policy"])
+    upload.with_name("mine.py").write_text(MODULE_TOP + solutions(hw2)["greedy_policy"])
     for given in (upload, upload.parent):
         scores = tools.hidden_pytest(built("hw2", "pytest"), given, "-k", "greedy_policy")
         assert scores["greedy_policy"] == 4
