@@ -83,7 +83,9 @@ class _Run:
         self.outline = self.engine.outline
         self.policy = course.policy(name, self.outline.points, self.outline.written)
 
-        self.intake = Intake(name, list(self.outline.points), request.assignment, request.plain)
+        self.intake = Intake(
+            name, list(self.outline.points), request.assignment, request.plain, course.zone
+        )
         self.submissions = self.intake.read(request.paths, set(request.staff_files), stack)
         self._enrol()
         self._require_one_student_for_each_extension()

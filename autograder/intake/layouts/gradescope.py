@@ -8,6 +8,7 @@ from autograder.errors import InputError
 from autograder.intake.files import File
 from autograder.intake.layouts.common import Sorted, text_of, timed
 from autograder.intake.submissions import Student, Submission
+from autograder.intake.times import parse_time
 
 
 def sort(files: list[File]) -> Sorted | None:
@@ -30,6 +31,7 @@ def sort(files: list[File]) -> Sorted | None:
                 "+".join(student.id for student in students),
                 students,
                 [timed(file, when) for file in folders.pop(folder, [absent])],
+                due=parse_time(entry.get("bellmark_due", "")),
             )
         )
     return Sorted(submissions, [file for own in folders.values() for file in own])
@@ -46,12 +48,14 @@ def _gradescope_entries(metadata: File) -> dict[str, dict[str, Any]]:
     import yaml
 
     # Old results are most of the file, and hold the stray "..." lines that break a parser.
-    kept, keeping = [], True
+    kept, section = [], ""
     for line in text_of(metadata).replace("\r\n", "\n").split("\n"):
         if key := re.match(r"submission_\w+:|  ['\"]?:(\w+)['\"]?:", line):
-            keeping = key[1] not in ("results", "history")
-        if keeping and line != "...":
+            section = key[1]
+        if section not in ("results", "history") and line != "...":
             kept.append(line)
+        elif section == "results" and re.match(r" {6}bellmark_due: ['\"]?\d", line):
+            kept.append(line[4:])  # the deadline that our autograder used for this student
     try:
         # The base loader leaves all values as text, so an id keeps its leading zeros.
         entries = yaml.load("\n".join(kept), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
