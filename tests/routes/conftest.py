@@ -87,7 +87,11 @@ class Tools:
 
     @staticmethod
     def scores(results):
-        return {test["name"]: test["score"] for test in results["tests"] if "score" in test}
+        return {
+            test["name"]: test["score"]
+            for test in results["tests"]
+            if "score" in test and not test["name"].startswith("Held ")
+        }
 
     @classmethod
     def hidden_pytest(cls, build, upload, *options):

@@ -102,6 +102,6 @@ def test_a_rebuild_keeps_the_seed_and_edited_files_and_renews_the_rest(own, tmp_
 
 def test_students_get_the_courses_points_and_no_more_hints(tools, hw2, course_file, tmp_path):
     out = tools.build("hw2", "students", tmp_path / "out", "--course", course_file)
-    assert "`greedy_policy` 10," in (out / "hw2_control.ipynb").read_text()
+    assert "*10 points" in (out / "hw2_control.ipynb").read_text()
     cases = json.loads((out / "bellmark" / "hw2_control.cases.json").read_bytes())["questions"]
     assert [question["hints"] for question in cases.values()] == [{}] * len(hw2.questions)
