@@ -27,7 +27,7 @@ _DEFINE_NOTHING = {
     *("writefile", "file", "bash", "sh", "html", "markdown", "latex", "javascript", "tensorboard"),
 }
 """Magics that cannot be why a name is missing."""
-_MACHINE = {"os", "sys", "get_ipython", "subprocess", "pathlib", "Path", "glob", "shutil"}
+_MACHINE = {"os", "get_ipython", "subprocess", "pathlib", "Path", "glob", "shutil"}
 """Through these, code sees the machine that it runs on."""
 _KERNELS_HISTORY = re.compile(r"_+|_i?\d+|In|Out")
 # Only these can hold syntax that is newer than Python 3.10. The real test takes far longer.
