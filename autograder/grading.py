@@ -17,7 +17,7 @@ from autograder.sitting import Sitting, public_verdict, with_caution, zero
 from bellmark.judging.public import Verdict
 from bellmark.reading.program import KitCells, Program
 from bellmark.reading.work import Source, Work, read_work
-from bellmark.reading.written import MAX_CHARACTERS, without_heading, written_answers
+from bellmark.reading.written import MAX_CHARACTERS, stray_passage, without_heading, written_answers
 
 
 class Exam:
@@ -54,7 +54,7 @@ class Exam:
             holds = sitting.holds()
         for question in questions:
             question.message = _encodable(question.message)
-        written = written_answers(cells, self.homework.written, self.handed_out)
+        written = written_answers(cells, self.homework.written, self.handed_out, work.pictures)
         unanswered = [question for question in self.homework.written if not written[question.id]]
         flags = sitting.flags() + [
             f"The heading of {question.id} is gone, so its answer may be elsewhere."
@@ -70,6 +70,10 @@ class Exam:
             elif work.foreign_format:
                 cause = f"{id}: The file is {work.foreign_format}, so read the answer there."
                 holds.append(Hold(cause, (id,)))
+        for empty in unanswered:
+            if cell := stray_passage(cells, empty, self.handed_out, written.values()):
+                cause = f"{empty.id}: Nothing is under its heading. Is cell {cell} the answer?"
+                holds.append(Hold(cause, (empty.id,)))
         return Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),

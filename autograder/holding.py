@@ -9,6 +9,7 @@ from typing import Any
 from autograder.runner import Runner
 from bellmark.judging.surroundings import CAUSES
 from bellmark.reading.notebooks import Work
+from bellmark.reading.statements import FILES
 from bellmark.reading.syntax import Broken
 
 _DEFINE_NOTHING = {
@@ -27,7 +28,7 @@ _DEFINE_NOTHING = {
     *("writefile", "file", "bash", "sh", "html", "markdown", "latex", "javascript", "tensorboard"),
 }
 """Magics that cannot be why a name is missing."""
-_MACHINE = {"os", "get_ipython", "subprocess", "pathlib", "Path", "glob", "shutil"}
+_MACHINE = {FILES, "os", "get_ipython", "subprocess", "pathlib", "Path", "glob", "shutil"}
 """Through these, code sees the machine that it runs on."""
 _KERNELS_HISTORY = re.compile(r"_+|_i?\d+|In|Out")
 # Only these can hold syntax that is newer than Python 3.10. The real test takes far longer.
@@ -68,8 +69,8 @@ class OutsideCauses:
                 cause = _cause_of(error) or ("The import failed." if statement.is_import else "")
                 if cause and (lacks_a_name or not statement.is_import):
                     yield f"It may depend on {statement.place}, which failed here. {cause}"
-        if errors and not is_absent and (used := program.reach(name) & _MACHINE):
-            yield f"It raises an error, and uses {min(used)}, which sees another machine here."
+        if not is_absent and program.reach(name) & _MACHINE:
+            yield "It uses files or settings of the machine, which are not the same here."
         if lacks_a_name:
             yield from self._definitions_not_run(lacking := program.lacks(name))
             for each in sorted(lacking):

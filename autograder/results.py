@@ -31,6 +31,8 @@ class QuestionResult(Struct):
     """The helpers that the reference stood in for."""
     behaviour: str | None = None
     """Equal among unrecognised wrong answers that behave alike on the hidden cases."""
+    cell: int | None = None
+    """The number of the cell whose function was graded."""
 
 
 class Hold(Struct, frozen=True):

@@ -130,6 +130,7 @@ class Sitting:
                     self._two_answers.append(question.id)
             if best.status == "correct":
                 break
+        best.cell = next(reversed(self.program.cells_defining(question.id)), None)
         self.results[question] = best
 
     def _second_turns(
@@ -193,7 +194,7 @@ class Sitting:
 
     def notes(self) -> list[str]:
         notes = [
-            f"Cell {cell}, line {broken.line} is not valid Python: {broken.problem}."
+            f"Cell {cell}, line {broken.line} could not be read as Python: {broken.problem}."
             for cell, broken in self.program.broken
         ]
         for statement, cause in self.runner.dropped.items():
@@ -231,6 +232,8 @@ class Sitting:
         for question in lost:
             if cause := self._outside_cause(question):
                 by_cause.setdefault(cause, []).append(question.id)
+                if self.program.syntax_error_in(question.id):  # it may be none in a newer Python
+                    self.results[question].message = cause
         if not by_cause and all(result.status == "missing" for result in self.results.values()):
             return [Hold("It defines none of this homework's functions. Is it another homework?")]
         return [Hold(f"{_listed(ids)}: {cause}", tuple(ids)) for cause, ids in by_cause.items()]

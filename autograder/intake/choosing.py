@@ -6,7 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.intake.contents import DOCUMENTS, is_blank, is_named_as_work, written_in
+from autograder.intake.contents import (
+    DOCUMENTS,
+    NAMED_AS_PROSE,
+    is_blank,
+    is_named_as_work,
+    written_in,
+)
 from autograder.intake.files import File, files_in_folder, is_clutter
 from autograder.intake.submissions import Upload
 from autograder.intake.versions import MAX_FILES, Version, every_file, hand_in, versions_of
@@ -113,8 +119,12 @@ def _doubts(other: Version, best: Version, headings: Mapping[str, str]) -> Itera
     in_order = not (other.upload.time_unread or best.upload.time_unread)
     is_later = in_order and attempt > best.upload.attempt
     is_replaced = in_order and attempt < graded
-    is_export = other.title == best.title and not is_named_as_work(other.file) and best.answers
+    # Colab prints a notebook to "NAME.ipynb - Colab.pdf".
+    is_printed = other.file.suffix in DOCUMENTS and best.title == other.title.partition(".ipynb")[0]
+    is_namesake = other.title == best.title and not is_named_as_work(other.file)
+    is_export = best.answers and (is_printed or is_namesake)
     is_document = other.file.suffix in DOCUMENTS and not _PLOTS.search(other.title)
+    is_prose = not contents.cells and bool(NAMED_AS_PROSE.search(other.title))
 
     if contents.problem:
         if is_later or not (is_replaced or is_export):
@@ -124,7 +134,7 @@ def _doubts(other: Version, best: Version, headings: Mapping[str, str]) -> Itera
             yield Hold(f"{name} came later, and no answers could be read in it.", everything)
     elif is_document and best.contents.cells and not best.answers:
         yield Hold(f"{name} was not read, and {best.file.name} has no answers.", everything)
-    elif is_document and not is_export and other.file.suffix != ".html":
+    elif (is_document or is_prose) and not is_export and other.file.suffix != ".html":
         answered = written_in(best.contents.cells, headings)
         if lacking := tuple(id for id in headings if id not in answered):
             yield Hold(f"{name} was not read, and may answer {', '.join(lacking)}.", lacking)

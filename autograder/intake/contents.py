@@ -16,6 +16,7 @@ from bellmark.reading.written import Written, written_answers
 
 CODE = (".ipynb", ".py")
 DOCUMENTS = (".pdf", ".html", ".doc", ".docx", ".odt", ".rtf", ".pages")
+NAMED_AS_PROSE = re.compile(r"answer|written|response|write.?up|report", re.IGNORECASE)
 
 _ATTACHMENT = re.compile(
     r"\.(png|jpe?g|gif|svg|webp|mp4|webm|csv|np[yz]|pth?|pkl|pyc|log)$|\.cases\.json$", re.I
@@ -39,11 +40,13 @@ class _Definition(NamedTuple):
 
 
 def is_named_as_work(file: File) -> bool:
-    return file.suffix in CODE or ".ipynb" in file.parts[-1].lower() or is_archive(file)
+    was_a_notebook = ".ipynb" in file.parts[-1].lower() and file.suffix not in DOCUMENTS
+    return file.suffix in CODE or was_a_notebook or is_archive(file)
 
 
 def is_attachment(file: File) -> bool:
-    return file.empty or bool(_ATTACHMENT.search(file.parts[-1]))
+    name = file.parts[-1]
+    return file.empty or bool(_ATTACHMENT.search(name) and not NAMED_AS_PROSE.search(name))
 
 
 def read_contents(file: File, questions: Collection[str]) -> Contents:

@@ -134,6 +134,8 @@ class Insights:
 def _answer(record: Record, question: str) -> str:
     """Return the last definition, without the docstring that everybody has."""
     definition = re.compile(rf"^(?:def|class) {question}\b.*(?:\n(?![\w@]).*)*", re.MULTILINE)
-    sources = [*record.modules.values(), *(source for _, source in record.code)]
+    cell = next(each.cell for each in record.result.questions if each.id == question)
+    own = [source for number, source in record.code if cell in (number, None)]
+    sources = [*record.modules.values(), *own]
     found = [code for source in sources for code in definition.findall(source)]
     return re.sub(r'\n +"""(?s:.*?)"""', "", found[-1], count=1).strip()[:4000] if found else ""

@@ -15,6 +15,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.apps.exportapp import ExportApp
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.converters.base import NbGraderException
+from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor
 
 from autograder.files import replace_file
@@ -147,7 +148,7 @@ def _write_feedback(self: Any, stock: Method, filename: str) -> None:
 
 
 def _export(self: Any, stock: Method) -> None:
-    course = self.coursedir
+    course, held = self.coursedir, set()
     with Gradebook(course.db_url, course.course_id) as gradebook:
         for name, staff in _ours(course).items():
             records = master.submissions if (master := _master(gradebook, name)) else []
@@ -158,8 +159,16 @@ def _export(self: Any, stock: Method) -> None:
                     f"Run `nbgrader autograde {name} --force`, and check the marks given by hand."
                 )
             _update_totals(self, staff, records)
+            held |= {(name, record.student.id) for record in records if totals.is_held(record)}
         gradebook.db.commit()
     stock(self)
+    if held and self.plugin_class is CsvExportPlugin:
+        path = Path(self.plugin_inst.to or "grades.csv")
+        rows = [line.split(",") for line in path.read_text().splitlines()]  # it quotes nothing
+        for row in rows:
+            if (row[0], row[3]) in held:
+                row[-4] = row[-2] = ""  # raw_score and score
+        path.write_text("".join(",".join(row) + "\n" for row in rows))
 
 
 def _update_totals(command: Any, staff: Path, records: list[Any]) -> None:

@@ -323,3 +323,12 @@ def test_a_zones_abbreviation_is_read_or_reported(read, name, course, offset):
     expected = parse_time(f"2026-03-03 10:00{offset}") if offset else None
     assert (upload.when, upload.time_unread) == (expected, "" if offset else stamp)
     assert (upload.when is None) == (offset is None)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_held"),
+    [("hw7.py.ipynb - Colab.pdf", False), ("answers.md", True), ("written.jpg", True)],
+)
+def test_a_printed_copy_holds_nothing_but_a_page_of_answers_does(tmp_path, name, is_held):
+    write(tmp_path, {"hw7.py": DOUBLE, name.replace(".py", ""): "%PDF"})
+    assert held(choose_in(tmp_path, QUESTIONS, HEADINGS)) == (set(HEADINGS) if is_held else set())

@@ -130,3 +130,16 @@ def test_an_extension_under_a_shared_name_is_refused(desk, capsys):
     course = desk.write("c.toml", TERMS)
     assert desk.run(late_download(desk, "al", "am"), course=course, roster=roster) == 2
     assert "fits al and am" in capsys.readouterr().err
+
+
+def test_the_deadline_that_gradescope_used_counts_in_its_export(desk):
+    metadata = """submission_1:
+  :submitters:
+  - :sid: '7'
+  :created_at: 2026-11-03 12:00:00.000000000 Z
+  :results:
+    extra_data:
+      bellmark_due: '2026-11-03T00:00:00+00:00'
+"""
+    export = desk.zip({"submission_1/a.ipynb": desk.EIGHT, "submission_metadata.yml": metadata})
+    assert desk.grade(export, course=desk.write("c.toml", TERMS))["7"]["days_late"] == "1"

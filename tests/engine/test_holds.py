@@ -39,6 +39,10 @@ OURS = [
     ([doing("np.save('/tmp/q.npy', k)")], "uses a file"),
     (["!mkdir -p out", doing("np.save('out/q.npy', k)")], "uses a file"),
     (["T = np.load('table.npy')", doing("T.sum()")], "cell 2, line 1, which failed here"),
+    (
+        ["import os\n%env P=1", doing("e *= float(os.environ.get('P', 7))")],
+        "settings of the machine",
+    ),
     (["import not_installed", doing("not_installed.log(k)")], "uses a module"),
     (["from mine import *"], "uses a module"),
     (["%run mine.py"], "%run"),

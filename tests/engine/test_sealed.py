@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import zipfile
 from importlib.metadata import requires
 from pathlib import Path
 
@@ -242,3 +243,22 @@ def test_demo_works_outside_the_checkout(site, work, origin):
         json.loads(p.read_text())["score"] for p in work.glob("shown/students/*/results.json")
     ]
     assert len(set(scores)) > 10
+
+
+def test_a_canvas_class_goes_from_the_wheel_to_its_upload_and_feedback(site, work):
+    guards = {"ada_1_901_hw2.ipynb": "pass", "gus_2_902_hw2.ipynb": "open('/tmp/log', 'w')"}
+    with zipfile.ZipFile(work / "canvas.zip", "w") as download:
+        for name, guard in guards.items():
+            cell = {"cell_type": "code", "source": RIGHT.format(guard=f"    {guard}")}
+            download.writestr(name, json.dumps({"cells": [cell]}))
+    (work / "book.csv").write_text("Student,ID,Section,HW1 (4),HW2 (5)\nAda,1,A,9,\nGus,2,A,8,\n")
+    grade = [site.venv / "bin/bellmark", "grade", "hw2", "canvas.zip", "-o", "graded"]
+    run(*grade, "--gradebook", "book.csv", "--allow-pending", cwd=work)
+    assert (work / "graded/upload.csv").read_text().splitlines()[1:] == ["Ada,1,A,3"]
+
+    (work / "m.csv").write_text("id,question,points,comment\ngus_2,glie_epsilon,3,Only a log\n")
+    run(*grade, "--marks", "m.csv", "--allow-pending", cwd=work)
+    assert (work / "graded/upload.csv").read_text().splitlines()[1:] == ["Ada,1,A,3", "Gus,2,A,3"]
+    with zipfile.ZipFile(work / "graded/feedback.zip") as feedback:
+        assert sorted(feedback.namelist()) == list(guards)
+        assert b"Only a log" in feedback.read("gus_2_902_hw2.ipynb")

@@ -129,3 +129,32 @@ def test_every_question_gets_its_own_answer_only(folder, text_as):
         parts = [text if kind == "code" else exported(text) for kind, text in cells]
         cells = [Cell("code", "\n\n".join(parts))]
     assert written_answers(cells, exam.homework.written, exam.handed_out) == texts
+
+
+def test_an_answer_goes_on_past_a_check_and_keeps_its_plot():
+    cells = with_answer(("markdown", "See."), ("code", "check(sarsa)"), ("markdown", "So."))
+    pictures = {cells.index(Cell("markdown", "See.")) + 1: ["data:x"]}
+    found = written_answers(cells, EXAM.homework.written, EXAM.handed_out, pictures)
+    assert found["cliff_routes"].endswith("```\n\n![output](data:x)\n\nSo.")
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "",
+        "### Greedy\n\nExploration is what set the two apart on the cliff. Now take it away.",
+    ],
+)
+def test_the_next_question_stays_out_when_its_text_is_changed(edited):
+    cells = with_answer(("markdown", "Safer."))
+    cells[cells.index(Cell("markdown", "Safer.")) + 1] = Cell("markdown", edited)
+    assert answer(cells) == "Safer."
+
+
+def test_an_empty_answer_is_held_if_there_is_prose_elsewhere(grade):
+    elsewhere = Cell(
+        "markdown",
+        "The maximum of several noisy values is too high on average, so two tables are better.",
+    )
+    (hold,) = grade([*with_answer(("markdown", "Safer.")), elsewhere]).result.holds
+    assert hold.questions == ("maximisation_bias",) and "Is cell 109 the" in hold.cause

@@ -66,7 +66,10 @@ class Course:
 
 def column(path, key, title):
     with path.open(encoding="utf-8-sig") as file:
-        return {row[key]: round(float(row[title]), 4) for row in csv.DictReader(file)}
+        return {
+            row[key]: round(float(row[title]), 4) if row[title] else None
+            for row in csv.DictReader(file)
+        }
 
 
 @pytest.fixture(scope="module")
@@ -158,7 +161,7 @@ def test_late_totals_copies_and_holds(way, tools, course, answers, hw2):
     for student in set(students) - held:
         course.mark(student, "written-cliff_routes", 6)
     full = dict.fromkeys(("punctual", "copy", "renamed", "module"), 16)
-    others = {"late": 14.4, "too_late": 0, "damaged": 0, "unknown_time": 10}
+    others = {"late": 14.4, "too_late": 0, "damaged": None, "unknown_time": None}
     assert course.exported() == full | others
     assert "damaged in hw2_control is held" in course.said
 

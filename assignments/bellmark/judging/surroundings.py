@@ -5,6 +5,7 @@ import contextlib
 import difflib
 import linecache
 import re
+import sys
 import traceback
 from types import FrameType, ModuleType
 
@@ -28,7 +29,8 @@ def outside_cause(error: BaseException) -> str:
     """Return a key of `CAUSES`, or "" if the error is the code's own."""
     message = str(error)
     if isinstance(error, ImportError):
-        return "module"
+        is_partly_there = type(error) is ImportError and error.name in sys.stdlib_module_names
+        return "version" if is_partly_there else "module"
     if isinstance(error, OSError) and not isinstance(error, TimeoutError):
         return "file"
     if re.search(r"CUDA|NVIDIA|\b(mps|MPS)\b", message):

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,6 +44,8 @@ class Work(NamedTuple):
     """The source of each file beside it that it imports, directly or not, by its path."""
     passed: frozenset[str] = frozenset()
     """The questions that passed `check`, by the saved outputs. Students can forge these."""
+    pictures: Mapping[int, list[str]] = {}
+    """The data: address of each picture among the saved outputs, by its cell's position."""
     foreign_format: str = ""
     """Its format, if that is one which may have been read only in part."""
 
@@ -85,15 +88,21 @@ def _notebook(notebook: Any) -> Work:
     # No schema is enforced: editors break it in ways that do no harm to the answers.
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise Unreadable("The file is JSON, but not a notebook: it has no list of cells.")
-    cells, passed = [], set()
+    cells, passed, pictures = [], set(), defaultdict(list)
     for fields in map(_mapping, notebook["cells"]):
         text = _with_attachments(_text(fields.get("source")), _mapping(fields.get("attachments")))
         cells.append(Cell(str(fields.get("cell_type", "code")), _tidy(text)))
         outputs = fields.get("outputs")
         for output in map(_mapping, outputs if isinstance(outputs, list) else ()):
-            shown = _mapping(output.get("data")).get("text/plain") or output.get("text")
-            passed.update(_PASSED.findall(_text(shown)))
-    return Work(cells, passed=frozenset(passed))
+            data = _mapping(output.get("data"))
+            passed.update(_PASSED.findall(_text(data.get("text/plain") or output.get("text"))))
+            for kind in data.keys() & {"image/png", "image/jpeg"}:
+                pictures[len(cells) - 1].append(_address(kind, data[kind]))
+    return Work(cells, passed=frozenset(passed), pictures=dict(pictures))
+
+
+def _address(kind: str, content: Any) -> str:
+    return _tidy(f"data:{kind};base64,{_text(content)}").replace("\n", "")
 
 
 def _mapping(value: Any) -> dict[str, Any]:
@@ -112,7 +121,7 @@ def _with_attachments(text: str, attachments: dict[str, Any]) -> str:
     def address(reference: re.Match[str]) -> str:
         bundle = unused.pop(reference[1], None) or unused.pop(unquote(reference[1]), None)
         for kind, content in _mapping(bundle).items():
-            return f"data:{kind};base64,{''.join(_text(content).split())}"
+            return _address(kind, content)
         return reference[0]
 
     return (

@@ -1,15 +1,15 @@
 """Find the prose in a notebook or a script, also where it stands in comments and strings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from bellmark.reading.notebooks import Cell
+from bellmark.reading.notebooks import Cell, Work
 
 _NOT_PROSE = re.compile(r"(?m)^(# In\[|# %%|grader\.(check|export)\().*")
 # Exports to a script keep a text cell as a string, or as a run of comments.
 _TEXT = re.compile(
-    r"""(?m)^r?(?P<quotes>"{3}|'{3})(?P<string>(?s:.*?))(?P=quotes) *$"""
+    r"""(?m)^(?:\w+ *= *)?r?(?P<quotes>"{3}|'{3})(?P<string>(?s:.*?))(?P=quotes) *$"""
     r"""|^print\(f?(?P<quote>"{3}|["'])(?P<printed>[^{}]{40,5000}?)(?P=quote)\) *$"""
     r"|(?P<comments>(?:^#.*\n?)+)"
 )
@@ -27,16 +27,21 @@ class Line(NamedTuple):
     opens_cell: bool = False
 
 
-def lines_of(cells: Sequence[Cell]) -> list[Line]:
+def lines_of(work: Work) -> list[Line]:
     """Return every line, with code fenced as in Markdown and a blank line after each cell."""
     lines = []
-    for cell in cells:
-        for kind, text in _parts(cell.source, len(cells) == 1) if cell.kind == "code" else [cell]:
+    for at, cell in enumerate(work.cells):
+        is_code = cell.kind == "code"
+        for kind, text in _parts(cell.source, len(work.cells) == 1) if is_code else [cell]:
             if text := text.strip("\n"):
                 is_prose = kind != "code"
                 first, *rest = (text if is_prose else f"```python\n{text}\n```").split("\n")
                 lines.append(Line(first, is_prose, opens_cell=True))
                 lines += [Line(line, is_prose) for line in [*rest, ""]]
+        for address in work.pictures.get(at, ()):
+            # A photo of handwriting is an answer by itself, and a plot only supports one.
+            is_photo = bool(re.search(r"\bImage\b", cell.source))
+            lines += [Line(f"![output]({address})", is_photo), Line("", False)]
     return lines
 
 

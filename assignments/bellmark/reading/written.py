@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from bellmark.reading.notebooks import Cell
+from bellmark.reading.notebooks import Cell, Work
 from bellmark.reading.prose import Line, lines_of
 
 MAX_CHARACTERS = 20_000_000
@@ -18,6 +18,7 @@ PICTURE = re.compile(
 )
 """A picture in a written answer. Attached ones are given in this form too."""
 _HEADING = re.compile(r"\s*(#|\*\*|<h\d)")
+_PASSAGE_WORDS = 15
 _TELLING_WORDS = 6
 """A shorter line of the lesson, such as `$$`, could be the student's own as well."""
 
@@ -37,18 +38,21 @@ class _Lesson(NamedTuple):
     headings: set[str]
     """Each in the form that `_words` gives."""
     lines: set[str]
-    openings: set[str]
-    """The first line of each cell, if it is long enough to be known by."""
+    openings: list[set[str]]
+    """The words of each cell's first line, if there are enough to know it by."""
     asking: dict[str, list[str]]
     """By id, the lines between a written question's heading and the next heading."""
 
 
 def written_answers(
-    cells: Sequence[Cell], questions: Sequence[Written], handed_out: Sequence[Cell]
+    cells: Sequence[Cell],
+    questions: Sequence[Written],
+    handed_out: Sequence[Cell],
+    pictures: Mapping[int, list[str]] = {},
 ) -> dict[str, str]:
     """Return what the student wrote between each question and the lesson's next part."""
     lesson = _lesson(tuple(handed_out), tuple(questions))
-    lines = lines_of(cells)
+    lines = lines_of(Work(cells, pictures=pictures))
     ends = _lessons_headings(lines, lesson)
     answers: dict[str, list[Line]] = {question.id: [] for question in questions}
     current, asking, was_asking = None, Counter[str](), False
@@ -67,6 +71,23 @@ def written_answers(
             answers[current].append(line)
             was_asking = was_asking and not text
     return {id: _joined(own) for id, own in answers.items()}
+
+
+def stray_passage(
+    cells: Sequence[Cell], question: Written, handed_out: Sequence[Cell], answers: Iterable[str]
+) -> int | None:
+    """Return the number of a text cell that is in no answer, and that could be this question's."""
+    known = {_without_points(line) for cell in handed_out for line in cell.source.split("\n")}
+    known |= {line.strip() for answer in answers for line in answer.split("\n")}
+    heading = _telling_words(question.heading)
+    for number, (kind, source) in enumerate(cells, start=1):
+        lines = source.split("\n") if kind != "code" else []
+        own = [line for line in lines if _without_points(line) not in known]
+        text = " ".join(line for line in own if not _headed_by(line, [question]))
+        is_about_it = len(heading & _telling_words(text)) >= 4
+        if is_about_it or len(text[:2000].split()) >= _PASSAGE_WORDS or PICTURE.search(text):
+            return number
+    return None
 
 
 def without_heading(cells: Sequence[Cell], questions: Sequence[Written]) -> list[Written]:
@@ -102,7 +123,20 @@ def _opens_a_later_cell(lines: list[Line], at: int, lesson: _Lesson, current: st
     text = lines[at].text.strip()
     is_heading = _HEADING.match(text) or text == "```python"
     opening = _without_points(_next_text(lines, at) if is_heading else text)
-    return opening in lesson.openings and opening not in lesson.asking[current]
+    if opening in lesson.asking[current] or not lesson.lines:
+        return False
+    return opening.startswith("*N point") or _is_like_any(opening, lesson.openings)
+
+
+def _is_like_any(line: str, known: list[set[str]]) -> bool:
+    words = _telling_words(line)
+    return any(len(words & each) >= 0.75 * len(words | each) for each in known)
+
+
+def _telling_words(line: str) -> set[str]:
+    """A definition is known by its name, since its parameters may have been changed."""
+    defined = re.match(r"(?:def|class) \w+", line)
+    return {defined[0]} if defined else set(_words(line).split())
 
 
 def _next_text(lines: list[Line], at: int) -> str:
@@ -120,18 +154,19 @@ def _joined(lines: list[Line]) -> str:
 def _headed_by(line: str, questions: Sequence[Written]) -> Written | None:
     """A student may have added to the heading."""
     if not _HEADING.match(line):
-        return None
+        whole = (each for each in questions if len(line) < len(each.heading) + 5)
+        return next((each for each in whole if _words(line) == _words(each.heading)), None)
     fits = [each for each in questions if f" {_words(each.heading)} " in f" {_words(line)} "]
     return max(fits, key=lambda each: len(each.heading), default=None)
 
 
 @lru_cache(maxsize=4)
 def _lesson(cells: tuple[Cell, ...], questions: tuple[Written, ...]) -> _Lesson:
-    lesson = _Lesson(set(), set(), set(), {question.id: [] for question in questions})
+    lesson = _Lesson(set(), set(), [], {question.id: [] for question in questions})
     current = None
     for kind, source in cells:
         lines = [line.strip() for line in source.splitlines() if line.strip()]
-        lesson.lines.update(lines)
+        lesson.lines.update(map(_without_points, lines))
         for line in lines:
             if kind == "markdown" and line[0] == "#":
                 lesson.headings.add(_words(line))
@@ -140,14 +175,15 @@ def _lesson(cells: tuple[Cell, ...], questions: tuple[Written, ...]) -> _Lesson:
                 lesson.asking[current.id].append(_without_points(line))
         body = [line for line in lines if kind == "code" or line[0] != "#"]
         for line in body[:1]:
-            if len(line.split()) >= _TELLING_WORDS or line.startswith(("def ", "class ", "check(")):
-                lesson.openings.add(_without_points(line))
+            if len(line.split()) >= _TELLING_WORDS or line.startswith(("def ", "class ")):
+                lesson.openings.append(_telling_words(line))
     return lesson
 
 
 def _without_points(line: str) -> str:
     """A course may hand the notebook out with points of its own."""
-    return re.sub(r"^\*[\d.]+ points?\b", "*N points", line.strip())
+    line = re.sub(r"^(- .{,200}) \([\d.]+\)$", r"\1", line.strip())
+    return re.sub(r"^\*[\d.]+ points?(?=[.,;])", "*N points", line)
 
 
 def _words(line: str) -> str:
