@@ -24,7 +24,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 generate: $(VENV)/.kit
-	$(BIN)/python -m autograder.handout.committed
+	$(BIN)/python -m autograder.routes.handout.committed
 
 $(VENV)/.torch:
 	$(PYTHON) -m venv $(VENV)

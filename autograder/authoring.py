@@ -1,14 +1,14 @@
 """Everything that a homework's files need to import. See docs/authoring.md."""
 
-from autograder.drawing.numbers import Cases, between, discount, reward, step_size, table
-from autograder.drawing.scripts import chain, loop_case
+from autograder.cases.numbers import Cases, between, discount, reward, step_size, table
+from autograder.cases.scripts import chain, loop_case
+from autograder.cases.versions import Mistake, Variant
+from autograder.homework.questions import Criterion, Homework, Question, Written, pencil
 from autograder.kinds.replay import Replay
 from autograder.kinds.sample import Sample
 from autograder.kinds.value import Answer, Value
-from autograder.questions import Criterion, Homework, Question, Written, pencil
 from autograder.quizzes.arithmetic import Step
 from autograder.quizzes.problems import Draft, pick, problem, wholes
-from autograder.versions import Mistake, Variant
 
 __all__ = [
     "Answer",

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from autograder import commands
-from autograder.errors import GraderFault, InputError
+from autograder.common.errors import GraderFault, InputError
 from autograder.sandbox.limits import ONE_THREAD
 
 

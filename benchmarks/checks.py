@@ -7,10 +7,11 @@ import statistics
 import sys
 import time
 
-from autograder.homeworks import kit_folders, load_homework
-from autograder.in_process import answer_function
-from autograder.versions import REFERENCE
-from bellmark.checking import examine, published
+from autograder.cases.versions import REFERENCE
+from autograder.homework.finding import kit_folders
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import answer_function
+from bellmark.checking import check_quietly, published
 
 
 def main() -> None:
@@ -21,7 +22,7 @@ def main() -> None:
             for version in [REFERENCE, *question.variants, *question.mistakes]:
                 fn = answer_function(homework, question, version)
                 start = time.process_time()
-                examine(fn, question.id)
+                check_quietly(fn, question.id)
                 times.append((time.process_time() - start, f"{question.id} {version.id}"))
         median = statistics.median(seconds for seconds, _ in times)
         worst = ", ".join(f"{seconds:.2f} s ({what})" for seconds, what in sorted(times)[:-6:-1])

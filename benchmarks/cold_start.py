@@ -15,9 +15,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from autograder.handout.cells import pieces, solutions
-from autograder.handout.notebooks import notebook_of, notebook_text
-from autograder.homeworks import load_homework
+from autograder.homework.lesson import pieces, solutions
+from autograder.homework.notebooks import notebook_of, notebook_text
+from autograder.loading.load import load_homework
 from autograder.routes.building import build
 from benchmarks.timing import BIN, stopwatch
 

@@ -16,11 +16,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from autograder.commands.build import ROUTES
-from autograder.handout.cells import Piece, pieces, solutions
-from autograder.handout.notebooks import notebook_of, notebook_text
-from autograder.homeworks import load_homework
-from autograder.questions import Homework, Question
-from autograder.synthetic import synthetic_students
+from autograder.homework.lesson import Piece, pieces, solutions
+from autograder.homework.notebooks import notebook_of, notebook_text
+from autograder.homework.questions import Homework, Question
+from autograder.loading.load import load_homework
+from autograder.validation.synthetic import synthetic_students
 from benchmarks.timing import BIN, stopwatch
 
 CLASS_SIZE, QUIZ_SIZE = 200, 500

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 
-from autograder.handout.notebooks import notebook_of, notebook_text
-from autograder.homeworks import load_homework
-from autograder.synthetic import synthetic_students
+from autograder.homework.notebooks import notebook_of, notebook_text
+from autograder.loading.load import load_homework
+from autograder.validation.synthetic import synthetic_students
 
 OFFLINE = ["gpu", "quic", "background-networking", "component-update", "sync"]
 

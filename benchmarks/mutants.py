@@ -14,13 +14,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.cases import Paper
-from autograder.course.file import tomllib
-from autograder.homeworks import load_homework
-from autograder.in_process import mark_function
+from autograder.common.results import QuestionResult
+from autograder.course.rules.file import tomllib
+from autograder.homework.case_sets import CaseSet
+from autograder.homework.questions import Question
 from autograder.kinds.value import Answer
-from autograder.questions import Question
-from autograder.results import QuestionResult
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import score_function
 
 OPERATORS = {
     ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.Pow: ast.Mult,
@@ -95,12 +95,12 @@ def mutants(question: Question) -> Iterator[tuple[str, object]]:
             yield label, namespace[question.id]
 
 
-def mark(paper: Paper, fn: object) -> QuestionResult:
+def mark(case_set: CaseSet, fn: object) -> QuestionResult:
     signal.setitimer(signal.ITIMER_VIRTUAL, 3)
     try:
-        return mark_function(paper, fn)
+        return score_function(case_set, fn)
     except (KeyboardInterrupt, MemoryError):
-        return QuestionResult(paper.question.id, 0, paper.question.points, "timeout")
+        return QuestionResult(case_set.question.id, 0, case_set.question.points, "timeout")
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
@@ -116,11 +116,11 @@ def main() -> int:
     for question in load_homework(options.homework).questions:
         if isinstance(question.kind, Answer) or options.k not in question.id:
             continue
-        papers = [Paper(question, f"mutants {number}") for number in range(4)]
+        case_sets = [CaseSet(question, f"mutants {number}") for number in range(4)]
         for label, fn in mutants(question):
-            results = [mark(papers[0], fn)]
+            results = [mark(case_sets[0], fn)]
             if results[0].status != "timeout":
-                results += [mark(paper, fn) for paper in papers[1:]]
+                results += [mark(case_set, fn) for case_set in case_sets[1:]]
             full = [result.status == "correct" for result in results]
             is_named = any(result.mistake for result in results)
             is_explained = all(full) and label in reasons.get(question.id, {})

@@ -14,17 +14,17 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.handout.cells import Piece
-from autograder.handout.notebooks import notebook_of
-from autograder.questions import Homework
+from autograder.homework.lesson import Piece
+from autograder.homework.notebooks import notebook_of
+from autograder.homework.questions import Homework
 from benchmarks.timing import BIN
 
 CHECK = """\
-from autograder.cases import Paper
-from autograder.homeworks import load_homework
-from autograder.in_process import mark_function
+from autograder.homework.case_sets import CaseSet
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import score_function
 question = load_homework({homework!r}).by_id[{name!r}]
-score = mark_function(Paper(question, {seed!r}), {function}).score
+score = score_function(CaseSet(question, {seed!r}), {function}).score
 """
 OTTER_TEST = """\
 from otter.test_files import test_case

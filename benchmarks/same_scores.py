@@ -15,9 +15,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.homeworks import load_homework
-from autograder.seeds import new_seed
-from autograder.synthetic import write_sample_class
+from autograder.common.seeds import new_seed
+from autograder.loading.load import load_homework
+from autograder.validation.synthetic import write_sample_class
 
 CHECKOUT = Path(__file__).parents[1]
 N_SPINNERS = 6

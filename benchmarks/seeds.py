@@ -7,10 +7,10 @@ import argparse
 import multiprocessing
 from collections import Counter, defaultdict
 
-from autograder.cases import Paper
-from autograder.homeworks import load_homework
-from autograder.in_process import answer_function, mark_function
-from autograder.versions import REFERENCE, Mistake
+from autograder.cases.versions import REFERENCE, Mistake
+from autograder.homework.case_sets import CaseSet
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import answer_function, score_function
 from bellmark.judging.probe import repeatable_entropy
 
 
@@ -19,11 +19,11 @@ def outcomes(task: tuple[str, str, str]) -> list[tuple[str, str, float]]:
     repeatable_entropy()
     homework, found = load_homework(name), []
     for question in homework.questions:
-        paper = Paper(question, seed)
+        case_set = CaseSet(question, seed)
         for version in (REFERENCE, *question.variants, *question.mistakes):
             if pattern not in (label := f"{question.id} {version.id}"):
                 continue
-            result = mark_function(paper, answer_function(homework, question, version))
+            result = score_function(case_set, answer_function(homework, question, version))
             if not isinstance(version, Mistake):
                 verdict = "ok" if result.status == "correct" else "RIGHT ANSWER LOST POINTS"
             elif result.status == "correct":

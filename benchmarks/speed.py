@@ -17,15 +17,15 @@ from pathlib import Path
 
 import psutil
 
-from autograder.cases import Paper
-from autograder.handout.cells import Piece, pieces, solutions
-from autograder.handout.notebooks import notebook_text
-from autograder.homeworks import load_homework
-from autograder.in_process import answer_function, mark_function
-from autograder.questions import Homework
-from autograder.seeds import new_seed
-from autograder.synthetic import Student, synthetic_students
-from autograder.versions import REFERENCE, Mistake
+from autograder.cases.versions import REFERENCE, Mistake
+from autograder.common.seeds import new_seed
+from autograder.homework.case_sets import CaseSet
+from autograder.homework.lesson import Piece, pieces, solutions
+from autograder.homework.notebooks import notebook_text
+from autograder.homework.questions import Homework
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import answer_function, score_function
+from autograder.validation.synthetic import Student, synthetic_students
 from bellmark.judging.probe import repeatable_entropy
 from bellmark.reading.notebooks import Cell
 from benchmarks.peers import time_nbgrader, time_otter, with_test_cells
@@ -68,18 +68,18 @@ def time_bare_checks(homework: Homework, students: list[Student], seed: str) -> 
     Each answer is compiled beforehand and marked once, with the reference for a wrong helper.
     """
     repeatable_entropy()
-    papers = [Paper(question, seed) for question in homework.questions]
-    for paper in papers:
-        for version in [REFERENCE, *paper.question.mistakes]:
-            mark_function(paper, answer_function(homework, paper.question, version))
+    case_sets = [CaseSet(question, seed) for question in homework.questions]
+    for case_set in case_sets:
+        for version in [REFERENCE, *case_set.question.mistakes]:
+            score_function(case_set, answer_function(homework, case_set.question, version))
     seconds = 0.0
     for student in students:
         right = {q: v for q, v in student.versions.items() if not isinstance(v, Mistake)}
-        for paper in papers:
-            version = student.versions[paper.question.id]
-            function = answer_function(homework, paper.question, version, right)
+        for case_set in case_sets:
+            version = student.versions[case_set.question.id]
+            function = answer_function(homework, case_set.question, version, right)
             started = time.process_time()
-            mark_function(paper, function)
+            score_function(case_set, function)
             seconds += time.process_time() - started
     return seconds / len(students)
 

@@ -83,12 +83,12 @@ def display(rich: str, text: str) -> None:
 
 def check(fn: Function) -> Report:
     """Run the public cases on one of the homework's functions. They carry no points."""
-    report = examine(fn, getattr(fn, "__name__", repr(fn)))
+    report = check_quietly(fn, getattr(fn, "__name__", repr(fn)))
     report.show()
     return report
 
 
-def examine(fn: Function, name: str) -> Report:
+def check_quietly(fn: Function, name: str) -> Report:
     """Like `check`, for the question called `name`, but show nothing."""
     questions = {k: v for each in published().values() for k, v in each["questions"].items()}
     if name not in questions:

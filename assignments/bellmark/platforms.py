@@ -13,7 +13,7 @@ def assert_passes(namespace: Mapping[str, Any], name: str) -> None:
     __tracebackhide__ = True
     if not callable(namespace.get(name)):
         raise AssertionError(f"{name} is not defined. Does its cell run without an error?")
-    if not (report := checking.examine(namespace[name], name)):
+    if not (report := checking.check_quietly(namespace[name], name)):
         raise AssertionError(repr(report))
 
 

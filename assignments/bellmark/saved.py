@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bellmark.checking import examine, published, time_limit
+from bellmark.checking import check_quietly, published, time_limit
 from bellmark.judging.explain import explain_error
 from bellmark.judging.probe import describe_error
 from bellmark.reading import notebook_shell
@@ -64,7 +64,7 @@ class Saved:
             if message := self._program.syntax_error_in(name):
                 yield name, "failed", message
             elif callable(fn := self.namespace.get(name)):
-                verdict = (report := examine(fn, name)).verdict
+                verdict = (report := check_quietly(fn, name)).verdict
                 # An error may arise only here, where `check` in the notebook cannot show it.
                 error = verdict.detail.partition("It raised ")[2]
                 missed = " ".join(f"Not met: {title}." for title in verdict.failed)

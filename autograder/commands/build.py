@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.homeworks import find_homework
+    from autograder.homework.finding import find_homework
     from autograder.routes.building import build
 
     folder, route = find_homework(options.homework), options.route

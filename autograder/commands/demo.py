@@ -11,13 +11,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.classwork.folder import STORE
-    from autograder.classwork.request import Request
-    from autograder.classwork.run import grade_class
-    from autograder.errors import InputError
-    from autograder.handout.guard import refuse_student_folder
-    from autograder.homeworks import kit_folders, load_homework, uses_torch
-    from autograder.synthetic import NOTICE, write_sample_class
+    from autograder.common.errors import InputError
+    from autograder.gradebook.pipeline import grade_class
+    from autograder.gradebook.request import Request
+    from autograder.gradebook.store.folder import STORE
+    from autograder.homework.finding import kit_folders, uses_torch
+    from autograder.loading.load import load_homework
+    from autograder.routes.handout.guard import refuse_student_folder
+    from autograder.validation.synthetic import NOTICE, write_sample_class
 
     # Without torch it starts soonest, and the most mistakes make the fullest report.
     homeworks = [load_homework(folder) for folder in kit_folders() if not uses_torch(folder)]

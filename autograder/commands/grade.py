@@ -62,9 +62,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.classwork.request import Request
-    from autograder.classwork.run import grade_class
-    from autograder.homeworks import find_homework
+    from autograder.gradebook.pipeline import grade_class
+    from autograder.gradebook.request import Request
+    from autograder.homework.finding import find_homework
 
     given = {key: value for key, value in vars(options).items() if key in Request.__annotations__}
     given |= {"homework": find_homework(options.homework), "confined": not options.unconfined}

@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from autograder.errors import InputError
+from autograder.common.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.homeworks import KIT
+    from autograder.common.kit import KIT
 
     folder: Path = options.folder
     if not re.fullmatch(r"\w[\w-]*", folder.name):

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from autograder.commands import HOMEWORK_HELP
-from autograder.errors import InputError
+from autograder.common.errors import InputError
 
 DEFAULT_VERSIONS = 4
 MAX_VERSIONS = 5000
@@ -35,12 +35,12 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _make(options: argparse.Namespace) -> int:
-    from autograder.handout.guard import refuse_student_folder
-    from autograder.homeworks import find_homework, kit_folders
-    from autograder.intake.matching import Person
+    from autograder.course.downloads.matching import Person
+    from autograder.homework.finding import find_homework, kit_folders
     from autograder.quizzes.bank import load_bank
     from autograder.quizzes.folder import draw_quiz, write_quiz
     from autograder.quizzes.sheets import read_roster
+    from autograder.routes.handout.guard import refuse_student_folder
 
     if options.roster:
         people = read_roster(options.roster)

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.homeworks import find_homework, kit_folders
+    from autograder.homework.finding import find_homework, kit_folders
 
     folders = [find_homework(options.homework)] if options.homework else kit_folders()
     return int(sum(_count_problems(folder, options) for folder in folders) > 0)
@@ -23,19 +23,19 @@ def run(options: argparse.Namespace) -> int:
 def _count_problems(folder: Path, options: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from autograder.batch import Grader, default_jobs
-    from autograder.errors import InputError
-    from autograder.proofreading import proofread
-    from autograder.seeds import new_seed
-    from autograder.verifying import examine, specimens
+    from autograder.common.errors import InputError
+    from autograder.common.seeds import new_seed
+    from autograder.engine.grader import Grader, default_jobs
+    from autograder.loading.proofreading import proofread
+    from autograder.validation.verifying import known_submissions, verify_submission
 
     seed, problems, public = options.seed or new_seed(), 0, []
     with Grader(folder, seed, jobs=options.jobs or default_jobs(), confined=None) as grader:
         proofread(grader.homework, folder)  # loading skips it for the kit's own
-        chosen = [each for each in specimens(grader.homework) if options.k in each.label]
+        chosen = [each for each in known_submissions(grader.homework) if options.k in each.label]
         if not chosen:
             raise InputError(f"Nothing in {folder.name} has {options.k!r} in its name.")
-        findings = grader.map(examine, chosen)
+        findings = grader.map(verify_submission, chosen)
         for position, finding in tqdm(findings, folder.name, len(chosen), False, disable=None):
             for problem in finding.problems:
                 tqdm.write(f"{folder.name}: {chosen[position].label}: {problem}")

@@ -12,9 +12,9 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
-from autograder.cases import Case, Trial
+from autograder.cases.case import Case, Trial
+from autograder.cases.versions import Version
 from autograder.kinds.value import Value
-from autograder.versions import Version
 from bellmark.judging import probe
 from bellmark.judging.compare import Tolerance, agree, close
 from bellmark.judging.plain import plain

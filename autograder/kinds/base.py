@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.cases import Case, Trial
-from autograder.versions import Version
+from autograder.cases.case import Case, Trial
+from autograder.cases.versions import Version
 from bellmark.judging.chance import Outcomes
 from bellmark.judging.compare import Tolerance
 from bellmark.judging.probe import Arguments, Call, Function

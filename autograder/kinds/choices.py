@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.errors import GraderFault
+from autograder.common.errors import GraderFault
 from bellmark.judging.probe import Call, Function, Observation, probe
 
 MAX_OUTCOMES = 20_000

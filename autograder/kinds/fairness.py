@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.kinds.following import Choice
+from autograder.kinds.replayer import RandomChoice
 from bellmark.types import Array
 
 TILTS = np.array([-4, -1.8, -0.85, -0.4, 0.4, 0.85, 1.8, 4])
@@ -19,11 +19,11 @@ TILTS = np.array([-4, -1.8, -0.85, -0.4, 0.4, 0.85, 1.8, 4])
 
 
 def doubt_of_choices(
-    choices: list[Choice], steps: list[Any], rival: list[Choice] | None = None
+    choices: list[RandomChoice], steps: list[Any], rival: list[RandomChoice] | None = None
 ) -> float:
     """`rival` is another version's account of the same actions. Its favourites are bet on too,
     without which nothing could refute a version that acts at random."""
-    alike: dict[tuple[bool, int, bool], list[Choice]] = defaultdict(list)
+    alike: dict[tuple[bool, int, bool], list[RandomChoice]] = defaultdict(list)
     for choice in choices:
         if not choice.spare:
             alike[choice.taken, choice.n, choice.p is None].append(choice)
@@ -31,7 +31,7 @@ def doubt_of_choices(
     return max((_doubt(group, steps, rivals) for group in alike.values()), default=0.0)
 
 
-def _probabilities(choices: list[Choice]) -> Array:
+def _probabilities(choices: list[RandomChoice]) -> Array:
     n = choices[0].n
     return np.array([[1 / n] * n if choice.p is None else choice.p for choice in choices])
 
@@ -40,7 +40,7 @@ def _likeliest(P: Array) -> Array:
     return np.equal(P, P.max(axis=1, keepdims=True))
 
 
-def _doubt(choices: list[Choice], steps: list[Any], rivals: dict[int, Choice]) -> float:
+def _doubt(choices: list[RandomChoice], steps: list[Any], rivals: dict[int, RandomChoice]) -> float:
     first, count = choices[0], len(choices)
     P, rows = _probabilities(choices), np.arange(count)
     chosen = np.array([choice.index for choice in choices])
@@ -68,7 +68,7 @@ def _doubt(choices: list[Choice], steps: list[Any], rivals: dict[int, Choice]) -
     return max(0.0, float((winnings @ np.array(subsets, float).T).max()))
 
 
-def _history(choices: list[Choice], steps: list[Any]) -> tuple[Array, Array, Array]:
+def _history(choices: list[RandomChoice], steps: list[Any]) -> tuple[Array, Array, Array]:
     """For each action: the last one in its state, whether there was one, and whether it is the
     first of its episode."""
     last: dict[int, int] = {}

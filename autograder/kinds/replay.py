@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from autograder.cases import Case, Trial
-from autograder.errors import GraderFault
+from autograder.cases.case import Case, Trial
+from autograder.cases.sources import Definition
+from autograder.cases.versions import REFERENCE, Mistake, Version, compile_version
+from autograder.common.errors import GraderFault
 from autograder.kinds.base import Kind
 from autograder.kinds.choices import every_run
 from autograder.kinds.fairness import doubt_of_choices
-from autograder.kinds.following import Following
-from autograder.sources import Definition
-from autograder.versions import REFERENCE, Mistake, Version, compile_version
+from autograder.kinds.replayer import Replayer
 from bellmark.harnesses import recording
 from bellmark.judging import chance, probe
 
@@ -46,7 +46,7 @@ class Replay(Kind):
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         if version is REFERENCE:
             _require_sound(trial.case, self.traces)
-        if self._following(trial, version).choices is None:
+        if self._replayer(trial, version).choices is None:
             # Where only the choices are asked about, wrong tables are charged elsewhere.
             return 0.0 if list(parts) == ["choices"] else math.inf
         if list(parts) == ["value"]:
@@ -58,12 +58,12 @@ class Replay(Kind):
 
     def _doubt_of_choices(self, trial: Trial, version: Version, only_taken: bool) -> float:
         case = trial.case
-        following, steps = self._following(trial, version), case.arguments["env"]["steps"]
-        rival = None if version is REFERENCE else self._following(trial, REFERENCE).choices
-        choices = [choice for choice in following.choices or [] if choice.taken or not only_taken]
+        replayer, steps = self._replayer(trial, version), case.arguments["env"]["steps"]
+        rival = None if version is REFERENCE else self._replayer(trial, REFERENCE).choices
+        choices = [choice for choice in replayer.choices or [] if choice.taken or not only_taken]
         doubt = doubt_of_choices(choices, steps, rival)
         if doubt > SUSPICIOUS and not all(c.taken or c.spare for c in choices):
-            doubt = doubt_of_choices(following.effective_choices(), steps, rival)
+            doubt = doubt_of_choices(replayer.effective_choices(), steps, rival)
         if isinstance(version, Mistake):
             # Naming never asks for a longer run, but has to fit one that was played.
             if doubt >= chance.PLAUSIBLE or "larger" not in trial.memo:
@@ -87,14 +87,14 @@ class Replay(Kind):
     def public_parts(self, parts: Sequence[str]) -> Sequence[str]:
         return ()
 
-    def _following(self, trial: Trial, version: Version) -> Following:
+    def _replayer(self, trial: Trial, version: Version) -> Replayer:
         if version not in trial.memo:
             key = (version, trial.case.question.definition)
             if key not in self._loops:
                 self._loops[key] = compile_version(*key)
                 self._loops[key].__globals__.update(self._remembered)
             loop = self._loops[key]
-            trial.memo[version] = Following(trial.case, loop, trial.observation, self.traces)
+            trial.memo[version] = Replayer(trial.case, loop, trial.observation, self.traces)
         return trial.memo[version]
 
 
@@ -117,7 +117,7 @@ def _require_sound(case: Case, traces: bool) -> None:
     if "sound" not in case.memo:
         own = probe.probe(case.function(REFERENCE), case.call)
         cause = own.get("error") or own["stopped"]
-        if not cause and Following(case, case.function(REFERENCE), own, traces).choices is None:
+        if not cause and Replayer(case, case.function(REFERENCE), own, traces).choices is None:
             cause = (
                 "its draws cannot be found. Draw only through `rng`, let few episodes share a "
                 "state, and use Replay(traces=True) if a step updates earlier steps' entries."

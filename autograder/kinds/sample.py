@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from autograder.cases import Case, Trial
+from autograder.cases.case import Case, Trial
+from autograder.cases.versions import REFERENCE, Version
+from autograder.common.seeds import derive
 from autograder.kinds.base import Kind
 from autograder.kinds.choices import every_run
 from autograder.kinds.value import require_sound
-from autograder.seeds import derive
-from autograder.versions import REFERENCE, Version
 from bellmark.judging import chance, probe
 
 ERROR_TO_CATCH = 0.1

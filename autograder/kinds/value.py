@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.cases import Case, Trial
-from autograder.errors import GraderFault
+from autograder.cases.case import Case, Trial
+from autograder.cases.versions import REFERENCE, Version
+from autograder.common.errors import GraderFault
 from autograder.kinds.base import FLOAT32, Kind
-from autograder.versions import REFERENCE, Version
 from bellmark.judging import probe
 from bellmark.judging.chance import Outcomes
 from bellmark.judging.compare import Tolerance, agree, chosen_parts, error_type

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.random import RandomState
 from tqdm import tqdm
 
-from autograder.errors import InputError
-from autograder.homeworks import authors_errors, import_from, load_homework
-from autograder.questions import Question
+from autograder.cases.versions import Mistake
+from autograder.common.errors import InputError
+from autograder.common.seeds import stream
+from autograder.homework.finding import authors_errors, import_from
+from autograder.homework.questions import Question
+from autograder.loading.load import load_homework
 from autograder.quizzes.arithmetic import PLACES, is_easy, typeset, written
 from autograder.quizzes.papers import LETTERS, Choice, Item, Paper
 from autograder.quizzes.problems import Draft, Problem
-from autograder.seeds import stream
-from autograder.versions import Mistake
 
 N_WRONG = len(LETTERS) - 1
 MAX_DRAFTS = 2000

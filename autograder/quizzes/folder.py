@@ -7,9 +7,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from autograder.errors import InputError
-from autograder.files import replace_file
-from autograder.intake.matching import Person
+from autograder.common.errors import InputError
+from autograder.common.files import replace_file
+from autograder.common.seeds import kept_seed, private_seed
+from autograder.course.downloads.matching import Person
+from autograder.course.sheets.tables import csv_text
 from autograder.quizzes.bank import Entry, draw_papers
 from autograder.quizzes.canvas import canvas_package
 from autograder.quizzes.moodle import moodle_xml
@@ -17,8 +19,6 @@ from autograder.quizzes.owners import Owners, remember
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
 from autograder.quizzes.sheets import blank_sheet
-from autograder.seeds import kept_seed, private_seed
-from autograder.sheets.tables import csv_text
 
 
 def draw_quiz(

@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from autograder.errors import InputError
-from autograder.intake.matching import Person
+from autograder.common.errors import InputError
+from autograder.course.downloads.matching import Person
+from autograder.course.sheets.tables import as_text
 from autograder.quizzes.papers import LETTERS, Paper
-from autograder.sheets.tables import as_text
 
 _PLATFORMS = ("canvas", "moodle")
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.pages import templates_of
+from autograder.common.pages import templates_of
 from autograder.quizzes.papers import LETTERS
 
 _TEMPLATES = templates_of("autograder.quizzes")

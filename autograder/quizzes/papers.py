@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from autograder.errors import InputError
+from autograder.common.errors import InputError
 
 LETTERS = "abcd"
 MAX_POOL = 50

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.course.sheets.tables import csv_text
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import LETTERS, Choice, Item, Paper, Quiz
-from autograder.sheets.tables import csv_text
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 from statistics import median_high
 
-from autograder.errors import InputError
-from autograder.intake.matching import Person
+from autograder.common.errors import InputError
+from autograder.course.downloads.matching import Person
+from autograder.course.sheets import rosters
+from autograder.course.sheets.tables import Row, Table, read_table, title_key
 from autograder.quizzes.owners import Owners, id_key
 from autograder.quizzes.papers import LETTERS, Paper, Quiz
 from autograder.quizzes.scoring import Response
-from autograder.sheets import rosters
-from autograder.sheets.tables import Row, Table, read_table, title_key
 
 _ANSWER_TITLE = re.compile(r"(?:q|question|problem)?0*(\d+)")
 _ANSWER = re.compile(rf"\(?([{LETTERS}])[.)]?")

@@ -4,16 +4,17 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from autograder.course.file import load_course
-from autograder.files import read_text, replace_file
-from autograder.handout.guard import refuse_student_folder
-from autograder.handout.students import student_files
-from autograder.routes import nbgrader_course, otter_files, pytest_files
-from autograder.routes.bundles import Bundle, write_files
+from autograder.common.files import read_text, replace_file
+from autograder.common.seeds import kept_seed, new_seed
+from autograder.course.rules.file import load_course
+from autograder.routes import otter_files, pytest_files
 from autograder.routes.gradescope import build as gradescope
-from autograder.routes.leaks import files_already_in, refuse_leaks
-from autograder.routes.settings import Settings
-from autograder.seeds import kept_seed, new_seed
+from autograder.routes.handout.bundles import Bundle, write_files
+from autograder.routes.handout.guard import refuse_student_folder
+from autograder.routes.handout.students import student_files
+from autograder.routes.nbgrader import course
+from autograder.routes.staff.leaks import files_already_in, refuse_leaks
+from autograder.routes.staff.settings import Settings
 
 
 def _for_students(settings: Settings) -> Bundle:
@@ -24,7 +25,7 @@ def _for_students(settings: Settings) -> Bundle:
 ROUTES: dict[str, Callable[[Settings], Bundle]] = {
     "students": _for_students,
     "gradescope": gradescope.bundle,
-    "nbgrader": nbgrader_course.bundle,
+    "nbgrader": course.bundle,
     "otter": otter_files.bundle,
     "pytest": pytest_files.bundle,
 }
@@ -34,7 +35,7 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
     seed = load_course(course_file).seed
     if route != "students":
         refuse_student_folder(out)
-        seed = _seed_of(out / nbgrader_course.STAFF_FOLDER if route == "nbgrader" else out, seed)
+        seed = _seed_of(out / course.STAFF_FOLDER if route == "nbgrader" else out, seed)
     course_text = read_text(course_file) if course_file else ""
     settings = Settings(folder, seed or new_seed(), course_text)
     bundle = ROUTES[route](settings)
@@ -44,9 +45,9 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
     out.mkdir(mode=0o777 if route == "students" else 0o700, parents=True, exist_ok=True)
     kept = write_files(out, bundle.files)
     if route == "nbgrader":
-        (staff := out / nbgrader_course.STAFF_FOLDER).chmod(0o700)
-        nbgrader_course.copy_course_file(staff / settings.homework.name, settings)
-        nbgrader_course.extend_config(out)
+        (staff := out / course.STAFF_FOLDER).chmod(0o700)
+        course.copy_course_file(staff / settings.homework.name, settings)
+        course.extend_config(out)
     for path in kept:
         print(f"Kept {path}, which was edited. For a new one, move it away.", file=sys.stderr)
 

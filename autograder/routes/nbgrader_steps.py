@@ -18,14 +18,14 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.plugins import CsvExportPlugin
 from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor
 
-from autograder.files import replace_file
-from autograder.handout.cells import PLACEHOLDER
-from autograder.handout.notebooks import notebook_text
-from autograder.routes import nbgrader_totals as totals
-from autograder.routes.leaks import files_already_in, refuse_leaks
-from autograder.routes.nbgrader_autograde import autograde, is_a
-from autograder.routes.nbgrader_course import STAFF_FOLDER
-from autograder.routes.settings import SETTINGS, Settings
+from autograder.common.files import replace_file
+from autograder.homework.lesson import PLACEHOLDER
+from autograder.homework.notebooks import notebook_text
+from autograder.routes.nbgrader import totals as totals
+from autograder.routes.nbgrader.autograde import autograde, is_a
+from autograder.routes.nbgrader.course import STAFF_FOLDER
+from autograder.routes.staff.leaks import files_already_in, refuse_leaks
+from autograder.routes.staff.settings import SETTINGS, Settings
 
 Method: TypeAlias = Callable[..., None]
 

@@ -2,11 +2,11 @@
 
 import json
 
-from autograder.handout.cells import Piece
-from autograder.handout.notebooks import notebook_of, notebook_text
-from autograder.handout.students import student_files, student_pieces
-from autograder.routes.bundles import Bundle, inside, zipped
-from autograder.routes.settings import Settings
+from autograder.homework.lesson import Piece
+from autograder.homework.notebooks import notebook_of, notebook_text
+from autograder.routes.handout.bundles import Bundle, inside, zipped
+from autograder.routes.handout.students import student_files, student_pieces
+from autograder.routes.staff.settings import Settings
 from bellmark.reading.notebooks import Cell
 
 STUDENT_FOLDER = "student"

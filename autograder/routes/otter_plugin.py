@@ -9,10 +9,10 @@ from otter.plugins import AbstractOtterPlugin
 from otter.test_files import ExceptionTestFile, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 
-from autograder.errors import GraderFault
-from autograder.results import QuestionResult
-from autograder.routes.settings import Settings
-from autograder.routes.wording import hidden_text, public_text
+from autograder.common.errors import GraderFault
+from autograder.common.results import QuestionResult
+from autograder.routes.staff.settings import Settings
+from autograder.routes.staff.wording import hidden_text, public_text
 from bellmark.judging.public import Verdict
 from bellmark.reading.notebooks import Unreadable
 
@@ -31,7 +31,7 @@ class Bellmark(AbstractOtterPlugin):
             if result.fault:
                 raise GraderFault(result.fault)
             try:
-                verdicts = grader.exam.check_publicly(hand_in, grader.slots[0], questions)
+                verdicts = grader.hidden_tests.check_publicly(hand_in, grader.slots[0], questions)
             except Unreadable as cause:
                 verdicts = [Verdict(q.id, "failed", detail=str(cause)) for q in questions]
         self.holds = "\n".join(f"Held: {hold.cause}" for hold in (*result.holds, *choice.holds))

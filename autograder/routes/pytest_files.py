@@ -1,7 +1,7 @@
 """Make the folder in which staff run the hidden tests on one submission with pytest."""
 
-from autograder.routes.bundles import Bundle
-from autograder.routes.settings import Settings
+from autograder.routes.handout.bundles import Bundle
+from autograder.routes.staff.settings import Settings
 
 _FILES = {
     "pytest.ini": b"[pytest]\njunit_family = xunit1\n",  # the one in which a test has properties

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import pytest
 
-from autograder.errors import InputError
-from autograder.intake.choosing import Choice
-from autograder.intake.files import file_at
-from autograder.intake.submissions import Upload
-from autograder.results import QuestionResult
-from autograder.routes.settings import Settings
-from autograder.routes.wording import hidden_text
+from autograder.common.errors import InputError
+from autograder.common.results import QuestionResult
+from autograder.course.downloads.choosing import ChosenFile
+from autograder.course.downloads.files import file_at
+from autograder.course.downloads.submissions import Upload
+from autograder.routes.staff.settings import Settings
+from autograder.routes.staff.wording import hidden_text
 
 
 class Outcome(NamedTuple):
@@ -65,8 +65,8 @@ def assert_full_marks(outcome: Outcome, record: Callable[[str, object], None]) -
         pytest.fail(hidden_text(question), pytrace=False)
 
 
-def _named(path: Path) -> Choice:
+def _named(path: Path) -> ChosenFile:
     """Among other notebooks, the .py files beside it may be other students' work."""
     is_alone = list(path.parent.glob("*.ipynb")) == [path]
     beside = {file.name: file_at(file) for file in path.parent.glob("*.py") if is_alone}
-    return Choice(Upload(file_at(path)), beside=beside)
+    return ChosenFile(Upload(file_at(path)), beside=beside)

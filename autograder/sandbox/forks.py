@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import psutil
 
-from autograder.errors import GraderFault
+from autograder.common.errors import GraderFault
 from autograder.sandbox import limits, wire
 from bellmark.judging.plain import loads
 

@@ -12,24 +12,12 @@ import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from autograder.homeworks import KIT, package_folder
-from autograder.sources import STAFF_PACKAGES
+from autograder.common.kit import KIT, is_checkout, kit_secrets, package_folder
 
 _SYSTEM = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
     /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /sys/devices/system/cpu
 """
-_ANSWERS_IN_A_CHECKOUT = (".git", "benchmarks", "build", "dist", "examples", "tests")
-
-
-def kit_secrets(kit: Path = KIT) -> list[Path]:
-    """Return the folders that hold answers, in this copy of the kit or in another."""
-    in_checkout = _ANSWERS_IN_A_CHECKOUT if _is_checkout(kit) else ()
-    return [kit / name for name in (*STAFF_PACKAGES, *in_checkout) if os.path.exists(kit / name)]
-
-
-def _is_checkout(kit: Path) -> bool:
-    return os.path.isdir(kit / "assignments" / "bellmark")
 
 
 class Access:
@@ -49,7 +37,7 @@ class Access:
             cache = Path(sys.pycache_prefix).resolve()
             self.secrets |= {cache.joinpath(*p.absolute().parts[1:]) for p in given | self.secrets}
         # Student code has no use for the rest of a copy of the kit either.
-        rest = [kit if _is_checkout(kit) else kit / "autograder" for kit in kits]
+        rest = [kit if is_checkout(kit) else kit / "autograder" for kit in kits]
         rest += [info for top in kits | self.libraries for info in top.glob("bellmark-*-info")]
         self._hidden = self.secrets | {path.resolve() for path in rest}
         self._holders = {parent for path in self._hidden for parent in path.parents}

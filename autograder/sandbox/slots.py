@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from autograder.errors import GraderFault, InputError
+from autograder.common.errors import GraderFault, InputError
 from autograder.sandbox import limits, windows_drives, wire
 from autograder.sandbox.forks import Fork, Stopped
 from autograder.sandbox.readable import Access

@@ -20,7 +20,7 @@ from bellmark.reading.loading import remember_sources, run_statements
 from bellmark.reading.modules import OwnModules
 
 
-class Step(NamedTuple):
+class StatementToRun(NamedTuple):
     """One top-level statement."""
 
     code: bytes
@@ -58,7 +58,7 @@ class Worker:
 
     def load(
         self,
-        steps: list[Step],
+        steps: list[StatementToRun],
         protected: list[str],
         helpers: dict[str, tuple[bytes, list[str]]],
         sources: dict[str, str],
@@ -77,7 +77,7 @@ class Worker:
         )
         return {str(index): error for index, error in errors.items()}
 
-    def _execute(self, index: int, step: Step) -> dict[str, str] | None:
+    def _execute(self, index: int, step: StatementToRun) -> dict[str, str] | None:
         if step.announced:
             self._send({"starting": index})
         try:

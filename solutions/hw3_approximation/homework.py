@@ -12,7 +12,7 @@ from autograder.authoring import (
     Written,
     pencil,
 )
-from autograder.questions import Cases
+from autograder.homework.questions import CaseGenerator
 from bellmark.harnesses import buffers, featured, networks
 from bellmark.harnesses.gradients import tensor_harness
 from reference_impl import dqn, linear, replay
@@ -30,7 +30,7 @@ TERMINAL = "A terminal state is worth 0"
 VALUES = ["result.shape", "result.value"]
 
 
-def update_criteria(ordinary: Cases, terminal: Cases) -> list[Criterion]:
+def update_criteria(ordinary: CaseGenerator, terminal: CaseGenerator) -> list[Criterion]:
     return [
         Criterion("The semi-gradient step", 5, ordinary),
         Criterion(TERMINAL, 2, terminal),
@@ -38,7 +38,9 @@ def update_criteria(ordinary: Cases, terminal: Cases) -> list[Criterion]:
     ]
 
 
-def target_criteria(ordinary: Cases, terminal: Cases, single: Cases) -> list[Criterion]:
+def target_criteria(
+    ordinary: CaseGenerator, terminal: CaseGenerator, single: CaseGenerator
+) -> list[Criterion]:
     return [
         Criterion("The targets' values", 4, ordinary, parts=VALUES),
         Criterion(TERMINAL, 2, terminal, parts=VALUES),

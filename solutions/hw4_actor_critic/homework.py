@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autograder.authoring import Answer, Criterion, Homework, Question, Value, Written, pencil
-from autograder.questions import Cases
+from autograder.homework.questions import CaseGenerator
 from bellmark.harnesses.gradients import (
     actor_critic_harness,
     loss_harness,
@@ -30,7 +30,7 @@ CONSTANT = "The result carries no gradient"
 VALUE, GRADIENTS = ["result.value"], ["result.grad.*"]
 
 
-def _unchanged(*generators: Cases) -> Criterion:
+def _unchanged(*generators: CaseGenerator) -> Criterion:
     return Criterion("No argument is changed", 0.5, generators, parts=["changed"])
 
 

@@ -4,11 +4,11 @@ import dataclasses
 
 import pytest
 
-from autograder.cases import Paper
-from autograder.homeworks import load_homework
-from autograder.in_process import mark_function
-from autograder.publishing import publish
-from autograder.versions import Mistake
+from autograder.cases.versions import Mistake
+from autograder.homework.case_sets import CaseSet
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import score_function
+from autograder.scoring.public_cases import publish
 from bellmark.judging.plain import dumps
 
 SARSA = ["epsilon_greedy_probs", "epsilon_greedy", "sarsa_update", "sarsa"]
@@ -109,7 +109,9 @@ def test_memorised_public_answers_pass_check_and_earn_nothing(grader, grade, not
     memory = f"""from bellmark.judging.plain import dumps, loads
 def {name}(*args): return loads({known!r}.get(dumps(list(args)), "0"))"""
     cells.edit(name, lambda _: memory)
-    assert grader.exam.check_publicly(cells, grader.slots[0], [question])[0].status == "passed"
+    assert (
+        grader.hidden_tests.check_publicly(cells, grader.slots[0], [question])[0].status == "passed"
+    )
     assert grade(cells).result.score == 0
 
 
@@ -140,6 +142,6 @@ def test_no_text_from_a_fork_with_secrets_reaches_the_result(grade, notebook):
 def test_an_unrelated_exception_is_not_taken_for_a_mistake():
     question = load_homework("hw2").by_id["glie_epsilon"]
     always_raises = Mistake("X", "hint", body="return epsilon0 / (k - k)")
-    paper = Paper(dataclasses.replace(question, mistakes=[always_raises]), "seed")
-    assert mark_function(paper, lambda k, epsilon0: epsilon0 / 0).mistake == "X"
-    assert mark_function(paper, lambda k, epsilon0: (k - k) ** -1).mistake is None
+    paper = CaseSet(dataclasses.replace(question, mistakes=[always_raises]), "seed")
+    assert score_function(paper, lambda k, epsilon0: epsilon0 / 0).mistake == "X"
+    assert score_function(paper, lambda k, epsilon0: (k - k) ** -1).mistake is None

@@ -6,8 +6,9 @@ import sys
 import numpy as np
 import pytest
 
-from autograder.grading import Exam
-from autograder.homeworks import kit_folders, load_homework
+from autograder.engine.hidden_tests import HiddenTests
+from autograder.homework.finding import kit_folders
+from autograder.loading.load import load_homework
 from autograder.sandbox import limits
 from bellmark.reading.notebooks import Cell
 from bellmark.reading.work import HandIn
@@ -62,7 +63,7 @@ def test_a_loss_that_may_be_ours_is_held_and_told_early(grader, grade, sources, 
     (hold,) = [hold for hold in graded.result.holds if "glie_epsilon" in hold.questions]
     assert cause in hold.cause
     question = grader.homework.by_id["glie_epsilon"]
-    (verdict,) = grader.exam.check_publicly(code(*sources), grader.slots[0], [question])
+    (verdict,) = grader.hidden_tests.check_publicly(code(*sources), grader.slots[0], [question])
     assert cause in verdict.caution or "defined more than once" in verdict.caution
 
 
@@ -92,9 +93,9 @@ def test_an_ordinary_notebook_is_not_held(grade, notebook, short_limits, monkeyp
 
 @pytest.mark.parametrize("folder", kit_folders(), ids=lambda folder: folder.name)
 def test_no_lesson_holds_what_looks_like_a_hidden_answer(folder):
-    exam = Exam(load_homework(folder), "unused")
-    text = "\n".join(cell.source for cell in exam.handed_out)
-    assert all(text.count(f"def {name}(") <= 1 for name in exam.homework.by_id)
+    hidden_tests = HiddenTests(load_homework(folder), "unused")
+    text = "\n".join(cell.source for cell in hidden_tests.handed_out)
+    assert all(text.count(f"def {name}(") <= 1 for name in hidden_tests.homework.by_id)
 
 
 def test_a_slow_right_answer_is_held(grade, short_limits):

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 
 from autograder.cli import main
-from autograder.handout.cells import solutions
-from autograder.homeworks import load_homework
+from autograder.homework.lesson import solutions
+from autograder.loading.load import load_homework
 
 # Jupyter's kernel is whichever `python` comes first on the path.
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

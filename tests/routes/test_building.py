@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from autograder.cases import Paper
 from autograder.cli import main
-from autograder.handout.cells import solutions
-from autograder.questions import Criterion
-from autograder.routes.leaks import find_leaks
+from autograder.homework.case_sets import CaseSet
+from autograder.homework.lesson import solutions
+from autograder.homework.questions import Criterion
+from autograder.routes.staff.leaks import find_leaks
 from bellmark.judging.plain import readable
 
 SEED = "a seed that nobody knows"
@@ -26,7 +26,7 @@ def build(homework, out, route="students"):
 
 def test_each_kind_of_secret_is_found(hw2):
     question = hw2.by_id["sarsa_update"]
-    paper = Paper(question, SEED)
+    paper = CaseSet(question, SEED)
     case = paper.cases(paper.all_generators[0])[0]
     respaced = hw2.by_id["sarsa"].definition.body.replace("    ", "\t").replace("\n", " # so\n")
     cells = [{"cell_type": "markdown", "source": solutions(hw2)["with_no_exploration"]}]

@@ -15,18 +15,18 @@ import psutil
 import pytest
 
 from autograder.cli import main
-from autograder.course.file import parse_course
-from autograder.course.lateness import Lateness
-from autograder.grading import Exam
-from autograder.handout.cells import solutions
-from autograder.homeworks import load_homework
-from autograder.intake.choosing import choose_in
-from autograder.results import Hold
+from autograder.common.results import Hold
+from autograder.course.downloads.choosing import choose_in
+from autograder.course.rules.file import parse_course
+from autograder.course.rules.lateness import Lateness
+from autograder.engine.hidden_tests import HiddenTests
+from autograder.homework.lesson import solutions
+from autograder.loading.load import load_homework
 from autograder.routes.gradescope.lateness import lateness
 from autograder.routes.gradescope.run import DEADLINE_SECONDS, NO_SCORE
 from autograder.routes.gradescope.scoresheet import HELD, STILL_LATE, Scoresheet
-from autograder.routes.settings import Settings
-from autograder.routes.wording import written_text
+from autograder.routes.staff.settings import Settings
+from autograder.routes.staff.wording import written_text
 from bellmark.judging.public import Verdict
 
 CHECKOUT = Path(__file__).parents[2]
@@ -168,7 +168,7 @@ def test_students_see_cautions_first_and_only_staff_see_holds(hw2, tmp_path):
     (tmp_path / "work.py").write_text("def greedy_policy(Q): return 0")
     choice = choose_in(tmp_path, list(hw2.by_id))
     verdicts = [Verdict("greedy_policy", "failed", caution="It uses np.mat.")]
-    plain, held = (Exam(hw2, "seed").unreadable("", empty=True) for _ in range(2))
+    plain, held = (HiddenTests(hw2, "seed").unreadable("", empty=True) for _ in range(2))
     held.holds, held.flags = [Hold("a secret cause", ("greedy_policy",))], ["a secret flag"]
     first, second = (
         Scoresheet(Settings(hw2.folder, "seed"), Lateness(), choice, result, verdicts)

@@ -3,10 +3,11 @@ from itertools import pairwise
 
 import pytest
 
-from autograder.handout.cells import pieces
-from autograder.handout.students import student_pieces
-from autograder.homeworks import kit_folders, load_homework
-from autograder.routes.settings import Settings
+from autograder.homework.finding import kit_folders
+from autograder.homework.lesson import pieces
+from autograder.loading.load import load_homework
+from autograder.routes.handout.students import student_pieces
+from autograder.routes.staff.settings import Settings
 from bellmark.reading.written import written_answers
 
 

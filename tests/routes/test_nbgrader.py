@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from autograder.handout.cells import solutions
-from autograder.routes.leaks import files_already_in, find_leaks
+from autograder.homework.lesson import solutions
+from autograder.routes.staff.leaks import files_already_in, find_leaks
 
 NAME, FILE = "hw2_control", "hw2_control.ipynb"
 

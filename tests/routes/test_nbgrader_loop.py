@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from autograder.cli import main
-from autograder.handout.cells import solutions
-from autograder.routes.nbgrader_course import extend_config
+from autograder.homework.lesson import solutions
+from autograder.routes.nbgrader.course import extend_config
 
 NAME, FILE = "hw2_control", "hw2_control.ipynb"
 MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.handout.cells import solutions
+from autograder.homework.lesson import solutions
 
 FILE = "hw2_control.ipynb"
 MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"

@@ -1,7 +1,7 @@
 import re
 import shutil
 
-from autograder.handout.cells import solutions
+from autograder.homework.lesson import solutions
 
 MODULE_TOP = "from __future__ import annotations\nimport numpy as np\n"
 

@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
-from autograder.homeworks import kit_folders, load_homework
-from autograder.routes.leaks import find_leaks
+from autograder.homework.finding import kit_folders
+from autograder.loading.load import load_homework
+from autograder.routes.staff.leaks import find_leaks
 
 
 def scores_by_route(homework, students, tools, folder):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from autograder.cases import Paper
-from autograder.homeworks import load_homework
-from autograder.in_process import mark_function
-from autograder.versions import Variant
+from autograder.cases.versions import Variant
+from autograder.homework.case_sets import CaseSet
+from autograder.loading.load import load_homework
+from autograder.scoring.in_process import score_function
 
 DRAW = "return rng.choice(len(q), p=epsilon_greedy_probs(q, epsilon))"
 COIN_FOR_EACH_TIE = """best = 0
@@ -42,5 +42,5 @@ SUBTLE = [
 def test_it_loses_points_on_every_seed(homework, name, old, new):
     question = load_homework(homework).by_id[name]
     answer = question.function(Variant("subtle", edits={old: new}))
-    statuses = {mark_function(Paper(question, seed), answer).status for seed in "abc"}
+    statuses = {score_function(CaseSet(question, seed), answer).status for seed in "abc"}
     assert statuses <= {"partial", "wrong"}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.batch import Grader
-from autograder.homeworks import kit_folders
+from autograder.engine.grader import Grader
+from autograder.homework.finding import kit_folders
 
 HERE = Path(__file__).parent
 STYLES = ("plain", "terse", "odd")

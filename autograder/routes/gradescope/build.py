@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from autograder.handout.students import library_files, own_requirements, student_files
-from autograder.homeworks import package_folder, uses_torch
-from autograder.routes.bundles import Bundle, inside, zipped
-from autograder.routes.settings import Settings, files_under
-from autograder.sources import STAFF_PACKAGES
+from autograder.common.kit import STAFF_PACKAGES, package_folder
+from autograder.homework.finding import uses_torch
+from autograder.routes.handout.bundles import Bundle, inside, zipped
+from autograder.routes.handout.students import library_files, own_requirements, student_files
+from autograder.routes.staff.settings import Settings, files_under
 
 
 def bundle(settings: Settings) -> Bundle:

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-from autograder.course.lateness import Lateness
-from autograder.course.policy import Policy
+from autograder.course.rules.lateness import Lateness
+from autograder.course.rules.policy import Policy
 
 
 def lateness(metadata: dict[str, Any], policy: Policy) -> Lateness:

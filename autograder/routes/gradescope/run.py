@@ -9,13 +9,13 @@ import signal
 import sys
 from pathlib import Path
 
-from autograder.batch import Grader
-from autograder.course.lateness import Lateness
-from autograder.files import replace_file
-from autograder.intake.choosing import choose_in
+from autograder.common.files import replace_file
+from autograder.course.downloads.choosing import choose_in
+from autograder.course.rules.lateness import Lateness
+from autograder.engine.grader import Grader
 from autograder.routes.gradescope.lateness import lateness
 from autograder.routes.gradescope.scoresheet import Scoresheet
-from autograder.routes.settings import Settings
+from autograder.routes.staff.settings import Settings
 from bellmark.reading.notebooks import Empty, Unreadable
 from bellmark.reading.work import read_work
 
@@ -56,16 +56,16 @@ def main(root: Path, only_prove: bool) -> int:
 
 
 def _grade(grader: Grader, submission: Path, settings: Settings, late: Lateness) -> Scoresheet:
-    exam, slot, homework = grader.exam, grader.slots[0], grader.homework
+    hidden_tests, slot, homework = grader.hidden_tests, grader.slots[0], grader.homework
     headings = {question.id: question.heading for question in homework.written}
     choice = choose_in(submission, list(homework.by_id), headings)
     try:
         work = read_work(choice.hand_in())
     except Unreadable as cause:
-        result = exam.unreadable(str(cause), isinstance(cause, Empty))
+        result = hidden_tests.unreadable(str(cause), isinstance(cause, Empty))
         return Scoresheet(settings, late, choice, result, problem=str(cause))
-    verdicts = exam.check_publicly(work, slot, homework.questions)
-    return Scoresheet(settings, late, choice, exam.grade(work, slot), verdicts)
+    verdicts = hidden_tests.check_publicly(work, slot, homework.questions)
+    return Scoresheet(settings, late, choice, hidden_tests.grade(work, slot), verdicts)
 
 
 def _stop(*_: object) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from autograder.course.lateness import Lateness
-from autograder.intake.choosing import Choice
-from autograder.results import Hold, Result
+from autograder.common.results import Hold, Result
+from autograder.course.downloads.choosing import ChosenFile
+from autograder.course.rules.lateness import Lateness
 from autograder.routes.gradescope.lateness import left_to_staff
-from autograder.routes.settings import Settings
-from autograder.routes.wording import hidden_text, public_text, written_text
+from autograder.routes.staff.settings import Settings
+from autograder.routes.staff.wording import hidden_text, public_text, written_text
 from bellmark.judging.public import Verdict
 
 Test: TypeAlias = dict[str, Any]
@@ -30,7 +30,7 @@ class Scoresheet:
 
     settings: Settings
     late: Lateness
-    choice: Choice
+    choice: ChosenFile
     result: Result
     verdicts: Sequence[Verdict] = ()
     problem: str = ""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from autograder.drawing.numbers import (
+from autograder.cases.numbers import (
     Cases,
     between,
     discount,

@@ -1,4 +1,4 @@
-"""Cases for the learning loops. See `autograder.drawing.scripts` for the patterns.
+"""Cases for the learning loops. See `autograder.cases.scripts` for the patterns.
 
 With ε = 0 a single wrong action settles the matter, so only exploration needs a long run. A
 generator that takes `scale` is asked for a longer case when a run looks suspicious.
@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from numpy.random import RandomState
 
-from autograder.drawing.numbers import Cases, between, nearly_tied_row, tied_row
-from autograder.drawing.scripts import chain, loop_case
+from autograder.cases.numbers import Cases, between, nearly_tied_row, tied_row
+from autograder.cases.scripts import chain, loop_case
 from bellmark import Array
 from bellmark.judging.probe import Arguments
 

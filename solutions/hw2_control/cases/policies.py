@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from autograder.drawing.numbers import Cases, between, discount, nearly_tied_row, table, tied_row
+from autograder.cases.numbers import Cases, between, discount, nearly_tied_row, table, tied_row
 from bellmark import Array, Model
 
 

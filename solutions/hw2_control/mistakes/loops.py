@@ -1,7 +1,7 @@
 """Mistakes in the temporal-difference loops: in acting, and in handling steps and episodes."""
 
 from autograder.authoring import Mistake
-from autograder.cases import Trial
+from autograder.cases.case import Trial
 from bellmark.judging.compare import as_numbers
 from solutions.hw2_control.mistakes import backups, policies
 

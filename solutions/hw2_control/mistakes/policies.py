@@ -1,7 +1,7 @@
 """Mistakes in greedy and ε-greedy policies, policy iteration and the exploration schedule."""
 
 from autograder.authoring import Mistake
-from autograder.cases import Trial
+from autograder.cases.case import Trial
 from bellmark.judging.chance import tally_of
 
 _GREEDY = "greedy = q == q.max()"

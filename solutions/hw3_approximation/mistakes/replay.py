@@ -1,7 +1,7 @@
 """Mistakes in the replay buffer."""
 
 from autograder.authoring import Mistake
-from autograder.cases import Trial
+from autograder.cases.case import Trial
 from bellmark.harnesses.buffers import DRAWN, FIELDS
 
 _OVERWRITE = "self.memory[self.n_added % self.capacity] = transition"

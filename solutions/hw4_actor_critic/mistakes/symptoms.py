@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from autograder.cases import Trial
+from autograder.cases.case import Trial
 from bellmark.judging.compare import as_numbers
 
 BROADCAST = (

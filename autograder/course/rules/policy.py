@@ -1,0 +1,118 @@
+"""A course's rules for one homework, applied to results."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta, timezone, tzinfo
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from autograder.common.names import person_key
+from autograder.common.results import QuestionResult, Result
+from autograder.course.rules.lateness import DAY, Lateness, LatePolicy
+
+Hints: TypeAlias = Literal["full", "criteria", "score"]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The course's rules for one homework."""
+
+    points: dict[str, float]
+    """What each autograded question is worth in this course."""
+    written: dict[str, float]
+    hints: Hints
+    late: LatePolicy
+    due: datetime | None
+    extensions: dict[str, datetime | timedelta]
+    course_extensions: dict[str, datetime | timedelta]
+    """For every homework. One that a student has for this homework replaces it."""
+    zone: tzinfo | None
+
+    @property
+    def extended(self) -> list[str]:
+        """The ids and names that extensions were given under."""
+        return list(self.course_extensions | self.extensions)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.points.values()), 4)
+
+    @property
+    def max_total(self) -> float:
+        return round(self.max_score + sum(self.written.values()), 4)
+
+    def rescale(self, result: Result) -> Result:
+        """Return the result in the course's points."""
+        questions = [_rescaled(question, self.points[question.id]) for question in result.questions]
+        score = None if result.score is None else round(sum(q.score for q in questions), 4)
+        return replace(result, questions=questions, score=score, max_score=self.max_score)
+
+    def for_student(self, result: Result) -> Result:
+        """Return what its author may see: no more than the hint level, and nothing of staff's."""
+        questions = [cut_to_level(question, self.hints) for question in result.questions]
+        fault = result.fault and "Not graded, through a fault of the grader."
+        return replace(result, questions=questions, flags=[], holds=[], fault=fault)
+
+    def lateness(
+        self,
+        submitted: datetime | None,
+        members: Iterable[Iterable[str]],
+        granted: datetime | None = None,
+    ) -> Lateness:
+        """Judge against the latest deadline that any of the members has.
+
+        Args:
+            submitted: A time without a zone is in the course's. An unknown time is on time.
+            members: For the student, or each of a group, every id, login, email and name.
+            granted: A deadline from the platform, which counts if it is the latest. Without a
+                zone, it is in the course's too.
+        """
+        if granted and not granted.tzinfo:
+            known = self.due or submitted
+            granted = granted.replace(tzinfo=self.zone or (known.tzinfo if known else None))
+        own = [extension for names in members for extension in self._extensions_of(names)]
+        deadlines = [when for when in (self.due, granted, *own) if isinstance(when, datetime)]
+        if base := self.due or granted:
+            deadlines += [base + extra for extra in own if isinstance(extra, timedelta)]
+        due = max(deadlines, default=None)
+        if due is None or submitted is None:
+            return Lateness(due=due)
+        zone = self.zone or due.tzinfo
+        submitted = submitted if submitted.tzinfo else submitted.replace(tzinfo=zone)
+        grace = timedelta(minutes=self.late.grace_minutes)
+        if submitted.astimezone(timezone.utc) <= due.astimezone(timezone.utc) + grace:
+            return Lateness(due=due)
+        # Within one zone Python subtracts wall clocks, so the day that clocks change is one day.
+        overdue = submitted.astimezone(zone) - due.astimezone(zone) - grace
+        return self.late.after(max(1, overdue / DAY), due)
+
+    def _extensions_of(self, names: Iterable[str]) -> list[datetime | timedelta]:
+        keys = set(map(person_key, names))
+        given = self.extensions if keys & self.extensions.keys() else self.course_extensions
+        return [given[key] for key in keys & given.keys()]
+
+
+def cut_to_level(question: QuestionResult, hints: Hints) -> QuestionResult:
+    """Why an answer could not be run is not a hint, so every level tells that."""
+    question = replace(question, behaviour=None)
+    if hints == "full":
+        return question
+    is_hint = question.mistake or question.status in ("partial", "wrong")
+    return replace(
+        question,
+        mistake=None,
+        message="" if is_hint else question.message,
+        criteria=question.criteria if hints == "criteria" else [],
+    )
+
+
+def _rescaled(question: QuestionResult, points: float) -> QuestionResult:
+    if points == question.max_score:
+        return question
+
+    def scaled(value: float) -> float:
+        return round(points * (value / question.max_score), 4)
+
+    criteria = [replace(each, points=scaled(each.points)) for each in question.criteria]
+    return replace(question, score=scaled(question.score), max_score=points, criteria=criteria)

@@ -1,1 +1,0 @@
-"""Help for drawing cases, for any homework: readable numbers, and scripted episodes."""

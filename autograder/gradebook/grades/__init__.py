@@ -1,0 +1,1 @@
+"""Each student's total: the score, then marks, lateness and holds."""

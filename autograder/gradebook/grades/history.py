@@ -1,0 +1,77 @@
+"""What moved since the last run: whose score and why, and whose file under an earlier mark."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from autograder.course.rules.policy import Policy
+from autograder.course.sheets.marks import Mark
+from autograder.course.sheets.tables import points_text
+from autograder.gradebook.grades.student_grade import StudentGrade
+from autograder.gradebook.store.cache_key import CacheKey, digest
+from autograder.gradebook.store.records import Change, GradeHistory, HistoryEntry
+
+
+def dated(marks: Mapping[str, Mark], id: str, file: str, history_: GradeHistory) -> dict[str, Mark]:
+    """Tell the marks that were made for another file, and note in the history_ those that are new.
+
+    A new or edited mark was made for the file that the last report showed, if it showed one.
+    """
+    shown = (history_.entries[id].file if id in history_.entries else "") or file
+    found = dict(marks)
+    for question, mark in marks.items():
+        row, is_blank = (question, mark.points, mark.comment), mark[:2] == (None, "")
+        if not is_blank and _first_file(history_, id, row, shown) != file:
+            found[question] = mark._replace(is_outdated=True)
+    return found
+
+
+def is_time_outdated(when: datetime, id: str, file: str, history_: GradeHistory) -> bool:
+    """Whether an earlier run took this time from a sheet for another file."""
+    return _first_file(history_, id, (when.isoformat(),), file) != file
+
+
+def _first_file(history_: GradeHistory, id: str, fact: tuple[object, ...], file: str) -> str:
+    return history_.marked.setdefault(id, {}).setdefault(digest(repr(fact).encode()), file)
+
+
+def updated(
+    history_: GradeHistory, grades: Sequence[StudentGrade], policy: Policy, cache_key: CacheKey
+) -> tuple[GradeHistory, list[Change]]:
+    """Return the new history_, and the changes that this run adds to it."""
+    now = datetime.now().astimezone(policy.zone).isoformat(" ", "seconds")
+    points = str(hash((*policy.points.values(), *policy.written.values())))
+    # Those who are not in this run keep their entries, for when they are back.
+    entries, changes = dict(history_.entries), []
+    for grade in grades:
+        if grade.status == "fault":
+            continue
+        marks = sorted((key, m.points) for key, m in grade.marks.items() if m.points is not None)
+        terms = {
+            "course's points": points,
+            "marks": str(marks),
+            "lateness": str(grade.late),
+        }
+        scores = dict(zip(policy.points, grade.scores, strict=False))
+        new = HistoryEntry(grade.key, grade.score, grade.total, scores, terms, cache_key)
+        old, entries[grade.id] = entries.get(grade.id), new
+        # A total that was pending and is now known has not moved.
+        if old and (old.score != new.score or old.total not in (None, new.total)):
+            moves = (old.score, new.score), (old.total, new.total)
+            changes.append(Change(now, grade.id, *moves, _why(old, new), _questions(old, new)))
+    return GradeHistory(entries, history_.changes + changes, history_.marked), changes
+
+
+def _why(old: HistoryEntry, new: HistoryEntry) -> str:
+    causes = ["submission"] if old.file != new.file else []
+    if old.scores != new.scores:
+        causes += new.cache_key.changed_since(old.cache_key)
+    causes += [name for name, value in new.terms.items() if old.terms.get(name) != value]
+    return f"The {' and the '.join(causes)} changed." if causes else "It was graded again."
+
+
+def _questions(old: HistoryEntry, new: HistoryEntry) -> str:
+    return ", ".join(
+        f"{id} {points_text(old.scores[id])} → {points_text(score)}"
+        for id, score in new.scores.items()
+        if old.scores.get(id, score) != score
+    )

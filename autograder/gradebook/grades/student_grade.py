@@ -1,0 +1,187 @@
+"""Where a student stands: the autograded score, then marks, overrides and lateness on top."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from sys import intern
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from autograder.common.results import QuestionResult, Result, Status
+from autograder.course.downloads.choosing import ChosenFile
+from autograder.course.downloads.submissions import Student, Submission
+from autograder.course.rules.lateness import Lateness
+from autograder.course.rules.policy import Policy
+from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark, version_of
+from autograder.gradebook.grades.holds import OpenHold, about_time, still_open
+
+
+class LostPoints(NamedTuple):
+    """A question that lost points."""
+
+    question: str
+    status: str
+    mistake: str | None
+    hint: str
+    behaviour: str | None
+
+
+@dataclass(slots=True)
+class StudentGrade:
+    """Small enough to keep for a whole class."""
+
+    student: Student
+    submission: Submission
+    marks: Mapping[str, Mark]
+    status: str = "missing"
+    """Or "graded", "pending" (held, or an answer is unmarked), "unreadable" (empty) or "fault"."""
+    key: str = ""
+    """Of its record in the store."""
+    file: str = ""
+    remark: str = ""
+    when: datetime | None = None
+    score: float | None = None
+    scores: tuple[float, ...] = ()
+    lost: tuple[LostPoints, ...] = ()
+    adjustment: float = 0.0
+    """What overrides of single questions add."""
+    written: float | None = None
+    """None until every written answer is marked."""
+    late: Lateness = field(default_factory=Lateness)
+    penalty: float = 0.0
+    so_far: float | None = None
+    """The total, with nothing for the unmarked answers."""
+    total: float | None = None
+    flags: list[str] = field(default_factory=list)
+    holds: list[OpenHold] = field(default_factory=list)
+    """While there is one, there is no total, and `so_far` must not be uploaded."""
+    is_unreadable: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.student.id
+
+    @property
+    def concerns(self) -> list[str]:
+        """Every reason for a person to look."""
+        return [*map(str, self.holds), *self.flags]
+
+    @property
+    def held_questions(self) -> set[str]:
+        return {question for hold in self.holds for question in hold.questions}
+
+    def points(self, question: str) -> float | None:
+        """Return what a person entered."""
+        return self.marks[question].points if question in self.marks else None
+
+
+def absent(student: Student, submission: Submission, marks: Mapping[str, Mark]) -> StudentGrade:
+    flags = [*submission.flags, *(hold.cause for hold in submission.holds)]
+    grade = StudentGrade(student, submission, marks, flags=flags)
+    grade.total = grade.so_far = grade.points(TOTAL)
+    if any(mark.points is not None for key, mark in marks.items() if key != TOTAL):
+        grade.flags.append("There are marks, but no submission. Only a total would count.")
+    return grade
+
+
+def settle(
+    student: Student,
+    submission: Submission,
+    choice: ChosenFile,
+    result: Result,
+    marks: Mapping[str, Mark],
+    policy: Policy,
+) -> StudentGrade:
+    """`result` is in the course's points."""
+    grade = StudentGrade(student, submission, marks, "fault", "", choice.upload.file.name)
+    grade.remark, grade.when = choice.remark, choice.upload.when or submission.when
+    grade.flags = [*result.flags, *submission.flags, *choice.flags]
+    grade.late = _lateness(grade, choice.upload.marked_late, policy)
+    if result.score is not None:
+        _add_up(grade, result, result.score, policy)
+    if (override := grade.points(TOTAL)) is not None:
+        grade.total = grade.so_far = override
+    if result.score is None:
+        return grade
+    grade.is_unreadable = all(question.status == "unreadable" for question in result.questions)
+    holds = [*result.holds, *choice.holds, *submission.holds]
+    is_empty = grade.is_unreadable and not holds
+    holds += [] if is_empty else about_time(submission, choice.upload, policy)
+    grade.holds = still_open(holds, result, marks, policy, submission.id)
+    if grade.holds:
+        grade.total = None
+    else:
+        grade.flags += _outdated(marks, policy)
+    grade.status = "pending" if grade.total is None else "graded"
+    if is_empty:
+        grade.status = "unreadable"
+    return grade
+
+
+def with_overrides(result: Result, marks: Mapping[str, Mark]) -> Result:
+    """Return the result with each question as a person left it, for showing."""
+
+    def overridden(question: QuestionResult) -> QuestionResult:
+        points = marks[question.id].points if question.id in marks else None
+        if points is None or points == question.score:
+            return question
+        if points >= question.max_score:
+            return QuestionResult(question.id, points, question.max_score, "correct")
+        status: Status = "partial" if points else "wrong"
+        message = "" if question.status == "unreadable" else question.message
+        return replace(question, score=points, status=status, message=message)
+
+    return replace(result, questions=[overridden(question) for question in result.questions])
+
+
+def _outdated(marks: Mapping[str, Mark], policy: Policy) -> list[str]:
+    if REVIEWED in marks and not marks[REVIEWED].is_outdated:
+        return []
+    return [
+        f"The override of {id} in {mark.place} was made for an earlier file. It still counts: "
+        "check it, then remove it or change its comment."
+        for id, mark in marks.items()
+        if mark.is_outdated and mark.points is not None and (id == TOTAL or id in policy.points)
+    ]
+
+
+def _add_up(grade: StudentGrade, result: Result, score: float, policy: Policy) -> None:
+    grade.score = score
+    grade.scores = tuple(question.score for question in result.questions)
+    grade.lost = tuple(
+        LostPoints(
+            intern(q.id), q.status, q.mistake, intern(q.message) if q.mistake else "", q.behaviour
+        )
+        for q in with_overrides(result, grade.marks).questions
+        if q.status != "correct"
+    )
+    for question in result.questions:
+        if (override := grade.points(question.id)) is not None:
+            grade.adjustment += override - question.score
+    given = {id: points for id in policy.written if (points := grade.points(id)) is not None}
+    for id in given:
+        if grade.marks[id].version not in ("", version_of(result.written.get(id, ""))):
+            grade.flags.append(
+                f"The answer to {id} is not the one that {grade.marks[id].place} was made for. "
+                "Check the mark, then empty its version."
+            )
+    earned = score + grade.adjustment + sum(given.values())
+    grade.penalty = grade.late.penalty(earned, policy.max_total)
+    grade.so_far = round(earned - grade.penalty, 4)
+    if all(id in given for id, points in policy.written.items() if points):
+        grade.written, grade.total = sum(given.values()), grade.so_far
+
+
+def _lateness(grade: StudentGrade, marked_late: bool, policy: Policy) -> Lateness:
+    if (days := grade.points(DAYS_LATE)) is not None:
+        return policy.late.after(days)
+    if marked_late and grade.when is None:
+        grade.remark = f"{grade.remark} Canvas marks it late.".strip()
+    return lateness_of(grade.submission, grade.when, policy)
+
+
+def lateness_of(submission: Submission, when: datetime | None, policy: Policy) -> Lateness:
+    """A group has the latest deadline of any member."""
+    members = [[submission.id, *member.names] for member in submission.students]
+    return policy.lateness(when, members, submission.due)

@@ -1,0 +1,78 @@
+"""What is kept between runs, so that a rerun needs neither the engine nor the homework."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from autograder.common.results import FORMAT as RESULT_FORMAT
+from autograder.common.results import Result
+from autograder.gradebook.store.cache_key import CacheKey
+
+if TYPE_CHECKING:
+    from autograder.homework.questions import Homework
+
+FORMAT = f"1.{RESULT_FORMAT}"
+"""Of the outline and the records. Those in another format are worked out again."""
+
+
+class Outline(Struct):
+    """As much of a homework as the reports need."""
+
+    cache_key: CacheKey
+    name: str
+    title: str
+    points: dict[str, float]
+    written: dict[str, float]
+    headings: dict[str, str]
+
+    @classmethod
+    def of(cls, homework: "Homework", cache_key: CacheKey) -> "Outline":
+        return cls(
+            cache_key,
+            homework.name,
+            homework.title,
+            {question.id: question.points for question in homework.questions},
+            {question.id: question.points for question in homework.written},
+            {question.id: question.heading for question in homework.written},
+        )
+
+
+class Record(Struct):
+    """One file's result, in the homework's own points."""
+
+    cache_key: CacheKey
+    result: Result
+    code: list[tuple[int, str]]
+    """The code cells that differ from the handout, with their numbers."""
+    modules: dict[str, str] = {}
+    """The files that it imports from beside it, by their paths."""
+
+
+class HistoryEntry(Struct, array_like=True):
+    """Where a student stood at the end of a run."""
+
+    file: str
+    score: float | None
+    total: float | None
+    scores: dict[str, float]
+    terms: dict[str, str]
+    """Whatever else the total depends on, by the name that a change in it is given."""
+    cache_key: CacheKey
+
+
+class Change(Struct):
+    when: str
+    id: str
+    score: tuple[float | None, float | None]
+    total: tuple[float | None, float | None]
+    why: str
+    questions: str
+
+
+class GradeHistory(Struct):
+    """The history. It cannot be made again, so every earlier form of it must stay readable."""
+
+    entries: dict[str, HistoryEntry] = {}
+    changes: list[Change] = []
+    marked: dict[str, dict[str, str]] = {}
+    """For each id, and the digest of each mark or time from a sheet, the file that it was for."""

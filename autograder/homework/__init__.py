@@ -1,0 +1,1 @@
+"""A homework as its author declares it: the questions and the lesson."""

@@ -1,0 +1,1 @@
+"""Load a homework, and refuse one that could give a wrong grade."""

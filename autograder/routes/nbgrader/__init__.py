@@ -1,0 +1,1 @@
+"""nbgrader: the course folder, its cells and its gradebook."""

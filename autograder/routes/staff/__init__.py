@@ -1,0 +1,1 @@
+"""What the staff builds of all routes share."""

@@ -1,0 +1,1 @@
+"""Submissions whose right grades are known, for `bellmark verify` and `bellmark demo`."""
