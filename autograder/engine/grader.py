@@ -20,7 +20,7 @@ from autograder.engine.hidden_tests import HiddenTests
 from autograder.homework.finding import uses_torch
 from autograder.loading.load import load_homework
 from autograder.sandbox.slots import ConfinementUnavailable, ForkServer, Slot, UnconfinedSlot
-from bellmark.reading.notebooks import Empty, Unreadable
+from bellmark.reading.notebooks import Empty, Unreadable, Work
 from bellmark.reading.work import Source, read_work
 
 T = TypeVar("T")
@@ -117,14 +117,23 @@ class Grader:
 
 
 def grade_source(hidden_tests: HiddenTests, slot: Slot, source: Source) -> Result:
+    return read_and_grade(hidden_tests, slot, source)[1]
+
+
+def read_and_grade(
+    hidden_tests: HiddenTests, slot: Slot, source: Source
+) -> tuple[Work | None, Result]:
+    """Never raises: an unreadable file and a fault of the grader are both told in the result."""
+    work = None
     try:
-        return hidden_tests.grade(read_work(source), slot)
+        work = read_work(source)
+        return work, hidden_tests.grade(work, slot)
     except Unreadable as cause:
-        return hidden_tests.unreadable(str(cause), isinstance(cause, Empty))
+        return work, hidden_tests.unreadable(str(cause), isinstance(cause, Empty))
     except GraderFault as fault:
-        return hidden_tests.fault(str(fault))
+        return work, hidden_tests.fault(str(fault))
     except Exception:
-        return hidden_tests.fault(traceback.format_exc())
+        return work, hidden_tests.fault(traceback.format_exc())
 
 
 def _become_judge(hidden_tests: HiddenTests, slots: Sequence[Slot], tickets: Any) -> None:
