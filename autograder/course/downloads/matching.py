@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from autograder.common.names import person_key, unpadded
+from autograder.common.names import id_key, person_key
 from autograder.course.downloads.submissions import Ids, Key, Student, Submission
 
 _PLATFORM_KINDS = ("canvas", "moodle")
@@ -172,7 +172,7 @@ def _is_plausible(student: Student, person: Person, kind: str, other: str) -> bo
 
 def _loose(value: str) -> str:
     """Spreadsheets drop leading zeros, and a login is often an address without its domain."""
-    return unpadded(person_key(value).partition("@")[0])
+    return id_key(person_key(value).partition("@")[0])
 
 
 def _words(name: str) -> list[str]:
@@ -186,7 +186,7 @@ def _letters(name: str) -> str:
 
 def _unpadded(name: str) -> str:
     """Group 0429 is group 429."""
-    return " ".join(map(unpadded, re.findall(r"\d+|[^\d ]+", " ".join(_words(name)))))
+    return " ".join(map(id_key, re.findall(r"\d+|[^\d ]+", " ".join(_words(name)))))
 
 
 def _numbered(name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograder.common.errors import InputError
-from autograder.common.names import person_key
+from autograder.common.names import id_key, person_key
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.tables import Row, Table, as_text, number, read_table, title_key
 
@@ -116,7 +116,7 @@ def by_owner(
     for id in ids:
         exact[person_key(id)] = exact[person_key(as_text(id))] = id
         if id.isdigit():
-            unpadded[id.lstrip("0")].add(id)  # a spreadsheet drops leading zeros
+            unpadded[id_key(id)].add(id)  # a row for 7 may mean 007, but not the reverse
     found: dict[str, dict[str, Mark]] = defaultdict(dict)
     warnings = []
     for written, question, mark in marks:
