@@ -1,22 +1,19 @@
 """What `bellmark grade --nbgrader` adds to a run."""
 
 import dataclasses
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from autograder.common.errors import InputError
 from autograder.common.files import read_text
 from autograder.common.results import Hold
-from autograder.course.downloads.choosing import ChosenFile
-from autograder.course.downloads.submissions import Student, Submission
+from autograder.course.downloads.submissions import Student
 from autograder.course.rules.file import load_course
-from autograder.course.rules.policy import Policy
 from autograder.course.sheets.marks import DAYS_LATE, TOTAL
+from autograder.gradebook.class_work import ClassWork
 from autograder.gradebook.grades.student_grade import StudentGrade
 from autograder.gradebook.request import Request
-from autograder.gradebook.store.records import Record
+from autograder.gradebook.store.result_cache import ResultCache
 
 if TYPE_CHECKING:  # importing nbgrader would slow every other run
     from autograder.routes.nbgrader.gradebook import Recorded
@@ -51,21 +48,18 @@ def completed(request: Request) -> Request:
 
 
 def write(
-    request: Request,
-    grades: Mapping[Student, StudentGrade],
-    choices: Sequence[tuple[Submission, ChosenFile]],
-    records: Callable[[str], Record | None],
-    policy: Policy,
-    scratch: Path,
-) -> None:
-    """Record the class in nbgrader's gradebook, and say where it differs from the report."""
+    request: Request, work: ClassWork, grades: Mapping[Student, StudentGrade], cache: ResultCache
+) -> list[str]:
+    """Record the class in nbgrader's gradebook. Warn where it differs from the report."""
+    if not request.nbgrader:
+        return []
     from autograder.routes.nbgrader.gradebook import Graded, write_gradebook
     from autograder.routes.nbgrader.totals import Entered
 
     def graded() -> Iterator[Graded]:
-        for submission, choice in choices:
+        for submission, choice, key in work.files:
             for grade in (grades[student] for student in submission.students):
-                if not (record := records(grade.key)) or record.result.fault:
+                if not (record := cache.record(key)) or record.result.fault:
                     continue
                 marks = grade.marks.items()
                 points = {id: mark.points for id, mark in marks if mark.points is not None}
@@ -73,18 +67,18 @@ def write(
                     members=[[submission.id, *member.names] for member in submission.students],
                     days_late=points.pop(DAYS_LATE, None),
                     total=points.pop(TOTAL, None),
-                    out_of=policy.max_total,
+                    out_of=work.policy.max_total,
                     points=points,
                     comments={id: mark.comment for id, mark in marks if mark.comment},
                 )
                 holds = [Hold(hold.cause, hold.questions) for hold in grade.holds]
                 yield Graded(grade.id, choice, record.result, holds, grade.when, entered)
 
-    if request.nbgrader:
-        recorded = write_gradebook(request.nbgrader, request.homework.name, policy, graded())
-        for grade in grades.values():
-            if difference := _difference(grade, recorded.get(grade.id)):
-                print(f"Warning: for {grade.id}, {difference}", file=sys.stderr)
+    recorded = write_gradebook(request.nbgrader, request.homework.name, work.policy, graded())
+    differences = {
+        grade.id: _difference(grade, recorded.get(grade.id)) for grade in grades.values()
+    }
+    return [f"for {id}, {difference}" for id, difference in differences.items() if difference]
 
 
 def _difference(grade: StudentGrade, recorded: "Recorded | None") -> str:

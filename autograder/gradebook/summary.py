@@ -13,7 +13,7 @@ from autograder.gradebook.grades.student_grade import StudentGrade
 from autograder.gradebook.request import REWRITTEN
 
 MAX_WARNINGS = 10
-"""In the terminal. The report has them all."""
+"""The most to print in the terminal. The report has them all."""
 
 
 def ignored_marks(out: Path, read: Iterable[Path]) -> Iterator[str]:
@@ -59,7 +59,7 @@ def counts(grades: Sequence[StudentGrade], intake: Intake, n_moved: int) -> list
     labelled = {
         "Not graded, through a fault of the grader": statuses.count("fault"),
         "Held until a person clears them (the report says how)": sum(bool(s.holds) for s in grades),
-        "Need a look": sum(bool(grade.concerns) for grade in grades),
+        "Needs a person": sum(bool(grade.concerns) for grade in grades),
         "Missing": statuses.count("missing"),
         "Stray files": len(intake.strays),
         "Scores that moved (changes.csv)": n_moved,

@@ -12,6 +12,7 @@ import pytest
 from autograder.common import files
 from autograder.common.errors import GraderFault
 from autograder.engine.hidden_tests import HiddenTests
+from autograder.gradebook import saved_options
 from autograder.gradebook.store import folder as output
 from autograder.gradebook.store.cache_key import cache_key_of
 from autograder.homework.finding import find_homework
@@ -42,6 +43,22 @@ def test_only_what_changed_runs_again(desk, capsys):
     assert desk.text("seed") == "another seed\n"
 
 
+def test_identical_files_are_graded_once(desk, monkeypatch):
+    calls, grade = [], HiddenTests.grade
+    monkeypatch.setattr(HiddenTests, "grade", lambda *given: calls.append(1) or grade(*given))
+    folder = desk.folder({"ada.ipynb": desk.FIVE, "bo.ipynb": desk.EIGHT, "gus.ipynb": desk.FIVE})
+    assert (desk.scores(folder), len(calls)) == ({"ada": "5", "bo": "8", "gus": "5"}, 2)
+
+
+def test_a_file_that_changes_during_a_run_is_not_stored_as_the_old_one(desk, monkeypatch, capsys):
+    folder = desk.folder({"ada.ipynb": desk.FIVE})
+    with monkeypatch.context() as patch:
+        patch.setattr(saved_options, "remember", lambda *_: desk.folder({"ada.ipynb": desk.EIGHT}))
+        assert desk.run(folder) == 2
+    assert "The file of ada changed during grading" in capsys.readouterr().err
+    assert (stored(desk), desk.scores(folder)) == ([], {"ada": "8"})
+
+
 @pytest.mark.parametrize("spoil", [lambda text: text[:9], lambda text: text.replace('"1.', '"0.')])
 def test_a_damaged_or_old_record_is_graded_again(desk, spoil):
     folder = desk.folder({"ada.ipynb": desk.FIVE})
@@ -61,7 +78,7 @@ def test_a_changed_homework_is_named_as_the_cause(cold_desk):
     assert change["score"] == "8" and change["why"].startswith("The questions")
 
 
-def test_the_reference_that_a_homework_imports_is_part_of_its_basis(sums):
+def test_the_reference_that_a_homework_imports_is_part_of_its_cache_key(sums):
     assert cache_key_of(find_homework("hw2"), "s").changed_since(cache_key_of(sums, "s")) == [
         *("questions", "reference")
     ]

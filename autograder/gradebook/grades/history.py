@@ -1,4 +1,4 @@
-"""What moved since the last run: whose score and why, and whose file under an earlier mark."""
+"""Compare with the last run: which scores changed and why, and which marks are out of date."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -8,40 +8,48 @@ from autograder.course.sheets.marks import Mark
 from autograder.course.sheets.tables import points_text
 from autograder.gradebook.grades.student_grade import StudentGrade
 from autograder.gradebook.store.cache_key import CacheKey, digest
+from autograder.gradebook.store.folder import OutputFolder
 from autograder.gradebook.store.records import Change, GradeHistory, HistoryEntry
 
 
-def dated(marks: Mapping[str, Mark], id: str, file: str, history_: GradeHistory) -> dict[str, Mark]:
-    """Tell the marks that were made for another file, and note in the history_ those that are new.
+def load_history(out: OutputFolder) -> GradeHistory:
+    advice = "Or keep a copy of changes.csv, and delete this file to start the history afresh."
+    return out.saved("ledger", GradeHistory, advice) or GradeHistory()
 
-    A new or edited mark was made for the file that the last report showed, if it showed one.
+
+def flag_outdated(
+    marks: Mapping[str, Mark], id: str, file: str, history: GradeHistory
+) -> dict[str, Mark]:
+    """Return the marks, flagging those made for another file. Record new marks in the history.
+
+    A new or edited mark is taken to be for the file in the last report, which the marker saw.
     """
-    shown = (history_.entries[id].file if id in history_.entries else "") or file
+    shown = (history.entries[id].file if id in history.entries else "") or file
     found = dict(marks)
     for question, mark in marks.items():
         row, is_blank = (question, mark.points, mark.comment), mark[:2] == (None, "")
-        if not is_blank and _first_file(history_, id, row, shown) != file:
+        if not is_blank and _first_file(history, id, row, shown) != file:
             found[question] = mark._replace(is_outdated=True)
     return found
 
 
-def is_time_outdated(when: datetime, id: str, file: str, history_: GradeHistory) -> bool:
+def is_time_outdated(when: datetime, id: str, file: str, history: GradeHistory) -> bool:
     """Whether an earlier run took this time from a sheet for another file."""
-    return _first_file(history_, id, (when.isoformat(),), file) != file
+    return _first_file(history, id, (when.isoformat(),), file) != file
 
 
-def _first_file(history_: GradeHistory, id: str, fact: tuple[object, ...], file: str) -> str:
-    return history_.marked.setdefault(id, {}).setdefault(digest(repr(fact).encode()), file)
+def _first_file(history: GradeHistory, id: str, fact: tuple[object, ...], file: str) -> str:
+    return history.marked.setdefault(id, {}).setdefault(digest(repr(fact).encode()), file)
 
 
-def updated(
-    history_: GradeHistory, grades: Sequence[StudentGrade], policy: Policy, cache_key: CacheKey
+def updated_history(
+    history: GradeHistory, grades: Sequence[StudentGrade], policy: Policy, cache_key: CacheKey
 ) -> tuple[GradeHistory, list[Change]]:
-    """Return the new history_, and the changes that this run adds to it."""
+    """Return the new history, and the changes that this run adds to it."""
     now = datetime.now().astimezone(policy.zone).isoformat(" ", "seconds")
     points = str(hash((*policy.points.values(), *policy.written.values())))
     # Those who are not in this run keep their entries, for when they are back.
-    entries, changes = dict(history_.entries), []
+    entries, changes = dict(history.entries), []
     for grade in grades:
         if grade.status == "fault":
             continue
@@ -58,7 +66,7 @@ def updated(
         if old and (old.score != new.score or old.total not in (None, new.total)):
             moves = (old.score, new.score), (old.total, new.total)
             changes.append(Change(now, grade.id, *moves, _why(old, new), _questions(old, new)))
-    return GradeHistory(entries, history_.changes + changes, history_.marked), changes
+    return GradeHistory(entries, history.changes + changes, history.marked), changes
 
 
 def _why(old: HistoryEntry, new: HistoryEntry) -> str:

@@ -22,7 +22,7 @@ class OpenHold(NamedTuple):
 
     cause: str
     questions: tuple[str, ...]
-    """Those that still need a mark, or `days_late`. Empty means the whole score."""
+    """The questions that still need a mark, or `days_late`. Empty means the whole score."""
     advice: str
 
     def __str__(self) -> str:
@@ -30,7 +30,7 @@ class OpenHold(NamedTuple):
 
 
 def about_time(submission: Submission, upload: Upload, policy: Policy) -> list[Hold]:
-    """Hold work whose penalty cannot be worked out. A plain file never had a time to lose."""
+    """Hold work whose late penalty is unknown. A plain file with no time counts as on time."""
     if not policy.late.has_cost:
         return []
     when, due = upload.when or submission.when, policy.due or submission.due
@@ -48,7 +48,7 @@ def about_time(submission: Submission, upload: Upload, policy: Policy) -> list[H
 
 
 def about_old_time(submission: Submission, policy: Policy) -> list[Hold]:
-    """For a new file whose time comes from a sheet that was given for an earlier one."""
+    """Hold a new file whose time comes from a sheet that was downloaded for an earlier file."""
     cause = (
         "The file has changed, but its time in the gradebook or roster has not, so it may be late. "
         "Download that sheet again."

@@ -1,4 +1,4 @@
-"""Where a student stands: the autograded score, then marks, overrides and lateness on top."""
+"""A student's grade: the autograded score, then marks, overrides and lateness on top."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,11 +9,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from autograder.common.results import QuestionResult, Result, Status
-from autograder.course.downloads.choosing import ChosenFile
 from autograder.course.downloads.submissions import Student, Submission
 from autograder.course.rules.lateness import Lateness
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark, version_of
+from autograder.gradebook.class_work import FileToGrade
 from autograder.gradebook.grades.holds import OpenHold, about_time, still_open
 
 
@@ -29,7 +29,7 @@ class LostPoints(NamedTuple):
 
 @dataclass(slots=True)
 class StudentGrade:
-    """Small enough to keep for a whole class."""
+    """One student's score and total. It holds no code, so a whole class fits in memory."""
 
     student: Student
     submission: Submission
@@ -37,7 +37,7 @@ class StudentGrade:
     status: str = "missing"
     """Or "graded", "pending" (held, or an answer is unmarked), "unreadable" (empty) or "fault"."""
     key: str = ""
-    """Of its record in the store."""
+    """The key of the graded file, under which its result is stored."""
     file: str = ""
     remark: str = ""
     when: datetime | None = None
@@ -45,7 +45,7 @@ class StudentGrade:
     scores: tuple[float, ...] = ()
     lost: tuple[LostPoints, ...] = ()
     adjustment: float = 0.0
-    """What overrides of single questions add."""
+    """The points that overrides of single questions add."""
     written: float | None = None
     """None until every written answer is marked."""
     late: Lateness = field(default_factory=Lateness)
@@ -72,7 +72,7 @@ class StudentGrade:
         return {question for hold in self.holds for question in hold.questions}
 
     def points(self, question: str) -> float | None:
-        """Return what a person entered."""
+        """Return the points that a person entered for the question, if any."""
         return self.marks[question].points if question in self.marks else None
 
 
@@ -85,16 +85,12 @@ def absent(student: Student, submission: Submission, marks: Mapping[str, Mark]) 
     return grade
 
 
-def settle(
-    student: Student,
-    submission: Submission,
-    choice: ChosenFile,
-    result: Result,
-    marks: Mapping[str, Mark],
-    policy: Policy,
+def grade_of(
+    student: Student, file: FileToGrade, result: Result, marks: Mapping[str, Mark], policy: Policy
 ) -> StudentGrade:
-    """`result` is in the course's points."""
-    grade = StudentGrade(student, submission, marks, "fault", "", choice.upload.file.name)
+    """Apply marks, lateness and holds to `result`, which is in the course's points."""
+    submission, choice, key = file
+    grade = StudentGrade(student, submission, marks, "fault", key, choice.upload.file.name)
     grade.remark, grade.when = choice.remark, choice.upload.when or submission.when
     grade.flags = [*result.flags, *submission.flags, *choice.flags]
     grade.late = _lateness(grade, choice.upload.marked_late, policy)
@@ -120,7 +116,7 @@ def settle(
 
 
 def with_overrides(result: Result, marks: Mapping[str, Mark]) -> Result:
-    """Return the result with each question as a person left it, for showing."""
+    """Return the result to show, in which overrides replace the questions' scores."""
 
     def overridden(question: QuestionResult) -> QuestionResult:
         points = marks[question.id].points if question.id in marks else None

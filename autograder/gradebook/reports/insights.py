@@ -3,16 +3,17 @@
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.course.rules.policy import Policy
 from autograder.gradebook.grades.student_grade import StudentGrade
 from autograder.gradebook.store.records import Record
+from autograder.gradebook.store.result_cache import ResultCache
 
 N_BINS = 10
 MAX_GROUPS = 40
-"""Of unrecognised answers. Each costs a look into the store, and a screen of the page."""
+"""The most groups of unrecognised answers to show. Each takes a screen of the page."""
 
 
 class Distribution(NamedTuple):
@@ -26,7 +27,7 @@ class Difficulty(NamedTuple):
     id: str
     points: float
     share: float
-    """Of its points that the class earned."""
+    """The fraction of its points that the class earned."""
     counts: dict[str, int]
 
 
@@ -48,9 +49,7 @@ class Behaviour(NamedTuple):
 
 
 class Insights:
-    def __init__(
-        self, grades: Sequence[StudentGrade], policy: Policy, record: Callable[[str], Record | None]
-    ) -> None:
+    def __init__(self, grades: Sequence[StudentGrade], policy: Policy, cache: ResultCache) -> None:
         self._graded = [s for s in grades if s.score is not None and not s.is_unreadable]
         self.n_graded = len(self._graded)
         self.tags: dict[str, list[str]] = defaultdict(list)
@@ -58,7 +57,7 @@ class Insights:
         self.distribution = self._distribution(policy.max_score)
         self.questions = self._difficulties(policy)
         self.misconceptions = self._misconceptions()
-        self.behaviours, self.n_behaviours = self._behaviours(record)
+        self.behaviours, self.n_behaviours = self._behaviours(cache)
 
     def _tag(self, tag: str, grades: Sequence[StudentGrade]) -> str:
         for grade in grades:
@@ -78,9 +77,9 @@ class Insights:
         kinds = {"partial": "partial", "blank": "blank", "missing": "blank"}
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for grade in self._graded:
-            for slip in grade.lost:
-                counts[slip.question][kinds.get(slip.status, "wrong")] += 1
-                self._tag(f"q-{slip.question}", [grade])
+            for loss in grade.lost:
+                counts[loss.question][kinds.get(loss.status, "wrong")] += 1
+                self._tag(f"q-{loss.question}", [grade])
         found = []
         for at, (id, points) in enumerate(policy.points.items()):
             lost = {kind: counts[id][kind] for kind in ("partial", "wrong", "blank")}
@@ -99,11 +98,11 @@ class Insights:
         ids: dict[str, set[str]] = defaultdict(set)
         questions: dict[str, Counter[str]] = defaultdict(Counter)
         for grade in self._graded:
-            for slip in grade.lost:
-                if slip.mistake:
-                    holders[slip.hint][grade.id] = grade
-                    ids[slip.hint].add(slip.mistake)
-                    questions[slip.hint][slip.question] += 1
+            for loss in grade.lost:
+                if loss.mistake:
+                    holders[loss.hint][grade.id] = grade
+                    ids[loss.hint].add(loss.mistake)
+                    questions[loss.hint][loss.question] += 1
         return [
             Misconception(
                 self._tag(f"m{rank}", list(holders[hint].values())),
@@ -115,16 +114,16 @@ class Insights:
             for rank, hint in enumerate(sorted(holders, key=lambda h: (-len(holders[h]), h)))
         ]
 
-    def _behaviours(self, record: Callable[[str], Record | None]) -> tuple[list[Behaviour], int]:
+    def _behaviours(self, cache: ResultCache) -> tuple[list[Behaviour], int]:
         groups = defaultdict(list)
         for grade in self._graded:
-            for slip in grade.lost:
-                if slip.behaviour and not slip.mistake:
-                    groups[slip.question, slip.behaviour].append(grade)
+            for loss in grade.lost:
+                if loss.behaviour and not loss.mistake:
+                    groups[loss.question, loss.behaviour].append(grade)
         largest = sorted(groups.items(), key=lambda group: -len(group[1]))[:MAX_GROUPS]
         found = []
         for rank, ((question, _), members) in enumerate(largest):
-            if example := record(members[0].key):
+            if example := cache.record(members[0].key):
                 message = next(q.message for q in example.result.questions if q.id == question)
                 tag, code = self._tag(f"b{rank}", members), _answer(example, question)
                 found.append(Behaviour(tag, question, len(members), members[0].id, message, code))

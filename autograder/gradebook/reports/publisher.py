@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain, count
 from typing import Any
@@ -14,21 +14,19 @@ import msgspec
 from autograder.common.pages import templates_of
 from autograder.common.results import QuestionResult, Result
 from autograder.course.downloads.choosing import ChosenFile
-from autograder.course.downloads.reading import Intake
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.gradebooks import Gradebook
 from autograder.course.sheets.marks import HEADER, Mark, version_of
 from autograder.course.sheets.tables import csv_text, points_text
+from autograder.gradebook.class_work import ClassWork
 from autograder.gradebook.grades.student_grade import StudentGrade, with_overrides
 from autograder.gradebook.reports import exports, wording
 from autograder.gradebook.reports.annotated import notes_for
 from autograder.gradebook.reports.feedback_zip import Parcel, write_feedback_zip
 from autograder.gradebook.reports.insights import Insights
 from autograder.gradebook.reports.pictures import with_pictures
-from autograder.gradebook.store.folder import OutputFolder
 from autograder.gradebook.store.records import Change, GradeHistory, Outline, Record
-
-Records = Callable[[str], Record | None]
+from autograder.gradebook.store.result_cache import ResultCache
 
 _DEFINITION = re.compile(r"\n(?:def|class) (\w+)")
 
@@ -36,7 +34,7 @@ _DEFINITION = re.compile(r"\n(?:def|class) (\w+)")
 def _cells(
     result: Result, record: Record
 ) -> Iterator[tuple[str, str, list[str], list[QuestionResult]]]:
-    """Add to each cell and module the questions that it answers, and those that lost points."""
+    """Yield each cell's or module's title, code, questions, and questions that lost points."""
     questions = {question.id: question for question in result.questions}
     cells = [(f"Cell {number}", source) for number, source in record.code]
     for title, source in [*cells, *record.modules.items()]:
@@ -50,8 +48,8 @@ def _cells(
 
 
 class Publisher:
-    def __init__(self, out: OutputFolder, outline: Outline, policy: Policy, notice: str) -> None:
-        self.out, self.outline, self.policy = out, outline, policy
+    def __init__(self, cache: ResultCache, outline: Outline, policy: Policy, notice: str) -> None:
+        self.cache, self.out, self.outline, self.policy = cache, cache.out, outline, policy
         self._pages = templates_of("autograder.gradebook.reports")
         self._pages.globals.update(homework=outline, policy=policy, notice=notice, wording=wording)
         self._parcels: dict[str, Parcel] = {}
@@ -95,12 +93,12 @@ class Publisher:
     def add_feedback(
         self,
         members: Sequence[StudentGrade],
-        common: StudentGrade,
+        shared: StudentGrade,
         choice: ChosenFile,
         result: Result,
     ) -> None:
-        """Note what goes into feedback.zip. A platform hands one file, `common`'s, to a group."""
-        submission, file = common.submission, choice.upload.file
+        """Note what goes into feedback.zip. On a platform, a group gets one page: `shared`'s."""
+        submission, file = shared.submission, choice.upload.file
         is_canvas, students = submission.owner[0] == "canvas", self.out.path / "students"
         name = file.parts[0] if is_canvas else f"{submission.return_folder}/feedback.html"
         if not (is_canvas or submission.return_folder):
@@ -108,18 +106,18 @@ class Publisher:
                 name = f"{member.id}/feedback.html"
                 self._parcels[name] = Parcel(member.id, name, students / name)
             return
-        page = students / common.id / "feedback.html"
+        page = students / shared.id / "feedback.html"
         if len(members) > 1:
             page = page.with_name("group.html")
-            self.out.write(page, self._feedback(common, result))
+            self.out.write(page, self._feedback(shared, result))
         parcel = Parcel(submission.id, name, page)
         if is_canvas:
-            notes = notes_for(common, self._shown(common, result), self.outline, self.policy)
-            parcel = parcel._replace(file=file, notes=notes, key=common.key)
+            notes = notes_for(shared, self._shown(shared, result), self.outline, self.policy)
+            parcel = parcel._replace(file=file, notes=notes, key=shared.key)
         self._parcels[name] = parcel
 
     def write_feedback_zip(self) -> list[str]:
-        """Return warnings."""
+        """Write feedback.zip, and return a warning if anyone had to be left out."""
         parcels = [self._parcels[name] for name in sorted(self._parcels)]
         if not (left_out := write_feedback_zip(self.out, parcels)):
             return []
@@ -129,7 +127,7 @@ class Publisher:
         ]
 
     def remove_others(self, grades: Sequence[StudentGrade], before: GradeHistory) -> int:
-        """Remove the pages of those who were only in earlier runs, and return how many they are."""
+        """Remove the pages of students who were only in earlier runs. Return how many."""
         present = {grade.id for grade in grades if grade.key}
         students = self.out.path / "students"
         gone = [f for f in students.iterdir() if f.name in before.entries and f.name not in present]
@@ -140,7 +138,7 @@ class Publisher:
     def write_upload(
         self, gradebook: Gradebook | None, grades: Sequence[StudentGrade], allow_pending: bool
     ) -> list[str]:
-        """Return what to tell the TA. An earlier run's upload goes, as its grades may be stale."""
+        """Write the upload, delete any stale one, and return what to tell the TA."""
         lines: list[str] = []
         if gradebook:
             content, lines = exports.upload(gradebook, grades, self.policy, allow_pending)
@@ -150,10 +148,7 @@ class Publisher:
         return lines
 
     def write_marking(
-        self,
-        grades: Sequence[StudentGrade],
-        marks: Mapping[str, Mapping[str, Mark]],
-        record: Records,
+        self, grades: Sequence[StudentGrade], marks: Mapping[str, Mapping[str, Mark]]
     ) -> list[str]:
         """Write a page for each written question, and rows to mark them in. Return warnings."""
         firsts = [s for s in grades if s.key and s.student is s.submission.students[0]]
@@ -161,8 +156,8 @@ class Publisher:
 
         def answers(id: str) -> Iterator[tuple[StudentGrade, str]]:
             for grade in firsts:
-                if kept := record(grade.key):
-                    text, owner = kept.result.written.get(id, ""), grade.submission
+                if record := self.cache.record(grade.key):
+                    text, owner = record.result.written.get(id, ""), grade.submission
                     if id not in marks.get(owner.id, {}) and self.policy.written[id]:
                         who = ", ".join(filter(None, (member.name for member in owner.students)))
                         rows.append(
@@ -184,12 +179,10 @@ class Publisher:
 
     def write_class(
         self,
+        work: ClassWork,
         grades: Sequence[StudentGrade],
         changes: Sequence[Change],
         warnings: Sequence[str],
-        intake: Intake,
-        passed_over: Sequence[tuple[str, Sequence[str]]],
-        record: Records,
     ) -> None:
         self.out.write("grades.csv", csv_text(exports.grade_rows(grades, self.policy)))
         self.out.write("changes.csv", csv_text(exports.change_rows(changes)))
@@ -198,11 +191,11 @@ class Publisher:
             "index.html",
             "index.html",
             grades=grades,
-            insights=Insights(grades, self.policy, record),
+            insights=Insights(grades, self.policy, self.cache),
             changes=[change for change in changes if change.when == changes[-1].when],
             warnings=warnings,
-            intake=intake,
-            passed_over=[(id, names) for id, names in passed_over if names],
+            intake=work.intake,
+            passed_over=[(s.id, file.passed_over) for s, file, _ in work.files if file.passed_over],
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )

@@ -36,7 +36,7 @@ class CacheKey(Struct, frozen=True):
 def cache_key_of(folder: Path, seed: str, skip: Container[Path] = ()) -> CacheKey:
     """Read sources rather than import them, so that a rerun never waits for torch.
 
-    Every file in the homework's folder counts, but for the submissions and sheets in `skip`.
+    Every file in the homework's folder counts, except the submissions and sheets in `skip`.
     """
     own = sorted(_files_in(folder, skip))
     names = b"\0".join(bytes(file.relative_to(folder)) for file in own)

@@ -20,7 +20,7 @@ from autograder.routes.handout.guard import refuse_student_folder
 T = TypeVar("T")
 STORE = ".bellmark"
 SAVED_FORMAT = "1.1"
-"""Of what cannot be worked out again. Changing it needs code that reads the earlier format."""
+"""The format of the history and the saved options. If it changes, keep reading the old one."""
 LOCK_SECONDS = 2.0
 """Long enough for the processes of a run that was just killed to go."""
 
@@ -71,12 +71,12 @@ class OutputFolder:
             stream.write(data)
 
     def marks_sheets(self) -> list[Path]:
-        """Return marks.csv, and the marks_2.csv and so on that later arrivals were given."""
+        """Return marks.csv, and marks_2.csv and so on, which have rows for later submissions."""
         names = filter(re.compile(r"marks(_\d+)?\.csv").fullmatch, os.listdir(self.path))
         return [self.path / name for name in sorted(names)]
 
     def keep_seed(self, seed: str) -> None:
-        """A later run need not repeat it. The one that it replaces is not lost."""
+        """Store the seed for later runs. A seed that it replaces goes into earlier-seeds."""
         path = self.path / "seed"
         if path.exists() and (old := read_text(path).strip()) != seed:
             with (self.store / "earlier-seeds").open("a", encoding="utf-8") as earlier:
@@ -105,16 +105,16 @@ class OutputFolder:
             f"Use the version that wrote it. {advice}"
         )
 
-    def keep(self, name: str, value: object) -> None:
-        """Store what only saves time."""
+    def cache(self, name: str, value: object) -> None:
+        """Store a value that can be worked out again, such as a result."""
         self._store(name, _Versioned(FORMAT, value))
 
     def _store(self, name: str, stored: _Versioned[object]) -> None:
         with self.replacing(self.store / f"{name}.json") as stream:
             stream.write(msgspec.json.encode(stored))
 
-    def kept(self, name: str, kind: type[T]) -> T | None:
-        """What is missing, damaged or in another format is simply worked out again."""
+    def cached(self, name: str, kind: type[T]) -> T | None:
+        """Return None if the value is missing, damaged or in another format."""
         with contextlib.suppress(FileNotFoundError, msgspec.DecodeError, UnicodeError):
             data = (self.store / f"{name}.json").read_bytes()
             stored = msgspec.json.decode(data, type=_Versioned[msgspec.Raw])

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from autograder.homework.questions import Homework
 
 FORMAT = f"1.{RESULT_FORMAT}"
-"""Of the outline and the records. Those in another format are worked out again."""
+"""The format of the outline and the records. Those in another format are worked out again."""
 
 
 class Outline(Struct):
@@ -49,14 +49,14 @@ class Record(Struct):
 
 
 class HistoryEntry(Struct, array_like=True):
-    """Where a student stood at the end of a run."""
+    """A student's score and total at the end of a run."""
 
     file: str
     score: float | None
     total: float | None
     scores: dict[str, float]
     terms: dict[str, str]
-    """Whatever else the total depends on, by the name that a change in it is given."""
+    """What else the total depends on. The keys, such as "lateness", appear in changes.csv."""
     cache_key: CacheKey
 
 
@@ -75,4 +75,4 @@ class GradeHistory(Struct):
     entries: dict[str, HistoryEntry] = {}
     changes: list[Change] = []
     marked: dict[str, dict[str, str]] = {}
-    """For each id, and the digest of each mark or time from a sheet, the file that it was for."""
+    """The key of the file that each mark or time was entered for, by id and then by digest."""
