@@ -3,13 +3,16 @@
 import contextlib
 import copy
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from autograder.common.results import Hold, QuestionResult, Result
+from autograder.common.results import Hold, Result
+from autograder.engine.feedback import loading_notes, message_for, public_verdict
+from autograder.engine.holds import holds_of, with_caution
 from autograder.engine.outside_causes import OutsideCauses
 from autograder.engine.runner import Runner
-from autograder.engine.submission import SubmissionGrader, public_verdict, with_caution, zero
+from autograder.engine.submission import SubmissionGrader, zero
+from autograder.engine.written import add_written
 from autograder.homework.case_sets import CaseSet
 from autograder.homework.lesson import pieces
 from autograder.homework.questions import Homework, Question
@@ -17,7 +20,6 @@ from autograder.sandbox.slots import Slot
 from bellmark.judging.public import Verdict
 from bellmark.reading.program import KitCells, Program
 from bellmark.reading.work import Source, Work, read_work
-from bellmark.reading.written import MAX_CHARACTERS, stray_passage, without_heading, written_answers
 
 
 class HiddenTests:
@@ -33,69 +35,51 @@ class HiddenTests:
         return KitCells(cell.source for cell in self.handed_out if cell.kind == "code")
 
     def about(self, questions: Sequence[Question]) -> "HiddenTests":
-        """Return this hidden_tests with only some of its questions."""
+        """Return these tests for only some of the questions."""
         part = copy.copy(self)
         part.kit = self.kit
         part.homework = dataclasses.replace(self.homework, questions=questions)
         return part
 
-    def grade(
-        self,
-        work: Work,
-        slot: Slot,
-        on_graded: Callable[[QuestionResult], None] = lambda result: None,
-    ) -> Result:
-        """`on_graded` gets each question's result as soon as its score is final."""
-        cells = work.cells
-        program = Program(work.cells, list(self.homework.by_id), self.kit, work.modules)
-        with contextlib.closing(Runner(program, slot)) as runner:
-            submission = SubmissionGrader(
-                {q: self.case_sets[q] for q in self.homework.questions}, work, runner
+    def grade(self, work: Work, slot: Slot) -> Result:
+        with self._runner(work, slot) as runner:
+            graded = SubmissionGrader(
+                {q: self.case_sets[q] for q in self.homework.questions}, runner
             )
-            questions = submission.grade_all(on_graded)
-            holds = submission.holds()
-        for question in questions:
-            question.message = _encodable(question.message)
-        written = written_answers(cells, self.homework.written, self.handed_out, work.pictures)
-        unanswered = [question for question in self.homework.written if not written[question.id]]
-        flags = submission.flags() + [
-            f"The heading of {question.id} is gone, so its answer may be elsewhere."
-            for question in (without_heading(cells, unanswered) if unanswered else ())
+            graded.grade_all()
+            for question, each in graded.results.items():
+                each.message = _encodable(message_for(runner, question, each))
+            holds = holds_of(graded, OutsideCauses(work, runner))
+        questions = [graded.results[question] for question in self.homework.questions]
+        lost = [each.id for each in questions if each.status != "correct"]
+        flags = [f"{q.id}: {q.message}" for q in questions if q.status in ("timeout", "crashed")]
+        flags += [
+            f"{id} is right only until a later cell changes it." for id in graded.changed_later
         ]
-        for id, text in written.items():
-            if len(text) > MAX_CHARACTERS:
-                written[id] = f"{text[:20_000]}\n\n[The rest is in the notebook.]"
-                cause = (
-                    f"The answer to {id} is over {MAX_CHARACTERS:,} characters. Read the notebook."
-                )
-                holds.append(Hold(cause, (id,)))
-            elif work.foreign_format:
-                cause = f"{id}: The file is {work.foreign_format}, so read the answer there."
-                holds.append(Hold(cause, (id,)))
-        for empty in unanswered:
-            if cell := stray_passage(cells, empty, self.handed_out, written.values()):
-                cause = f"{empty.id}: Nothing is under its heading. Is cell {cell} the answer?"
-                holds.append(Hold(cause, (empty.id,)))
-        return Result(
+        result = Result(
             homework=self.homework.name,
             score=sum(question.score for question in questions),
             max_score=self.homework.points,
             questions=questions,
-            written=written,
-            notes=[_encodable(note) for note in submission.notes()],
-            flags=[_encodable(flag) for flag in flags],
+            notes=[_encodable(note) for note in loading_notes(runner, lost)],
+            flags=flags,
             holds=holds,
         )
+        add_written(result, work, self.homework.written, self.handed_out)
+        return result
 
     def check_publicly(
         self, source: Source, slot: Slot, questions: Sequence[Question]
     ) -> list[Verdict]:
         """Run the public checks, as `check` would, in workers that see nothing secret."""
         work = read_work(source)
-        program = Program(work.cells, list(self.homework.by_id), self.kit, work.modules)
-        with contextlib.closing(Runner(program, slot)) as runner:
+        with self._runner(work, slot) as runner:
             causes = OutsideCauses(work, runner)
             return [with_caution(public_verdict(runner, each), causes) for each in questions]
+
+    def _runner(self, work: Work, slot: Slot) -> "contextlib.closing[Runner]":
+        program = Program(work.cells, list(self.homework.by_id), self.kit, work.modules)
+        return contextlib.closing(Runner(program, slot))
 
     def unreadable(self, cause: str, empty: bool = False) -> Result:
         return Result(

@@ -2,19 +2,19 @@
 
 import contextlib
 import marshal
+from collections import Counter
 from functools import cache
 from typing import Any, NamedTuple
 
 from autograder.homework.questions import Question
 from autograder.sandbox import limits
-from autograder.sandbox.endless import with_loops_watched
 from autograder.sandbox.forks import CRASHED, Fork, Stopped
 from autograder.sandbox.slots import Slot
 from autograder.sandbox.worker import StatementToRun
 from bellmark.judging.probe import Call, Observation
 from bellmark.judging.public import Run
 from bellmark.reading.program import Program
-from bellmark.reading.statements import Statement, compile_statement
+from bellmark.reading.statements import Statement
 
 
 class Undefined(Exception):
@@ -22,15 +22,27 @@ class Undefined(Exception):
 
 
 class RetryOptions(NamedTuple):
-    """How a submission is changed for one turn of an answer."""
+    """How the submission is changed while one answer is graded."""
 
     helpers: frozenset[Question] = frozenset()
-    """Those that the reference stands in for."""
+    """The questions whose answers are replaced by the reference."""
     left_out: frozenset[Statement] = frozenset()
 
 
+class TooSlow(Exception):
+    """An answer did not finish its public cases.
+
+    Attributes:
+        line: Where it spent most of its time, if that is known.
+        is_stuck: Whether a single call took the time. If not, its calls do return.
+    """
+
+    def __init__(self, line: str, is_stuck: bool) -> None:
+        self.line, self.is_stuck = line, is_stuck
+
+
 class Runner:
-    """Keeps a worker for as long as it suits the next question.
+    """Runs a submission's answers, and starts a new worker whenever the last cannot be used.
 
     Attributes:
         dropped: The statements that hung or crashed, and what each did. They are not run again.
@@ -49,9 +61,7 @@ class Runner:
         self._saw_hidden = False
         self._disclosed: set[str] = set()
         self._spent = 0.0
-        # Numba compiles a function's bytecode, and would refuse a watched loop.
-        watched = not any("numba" in statement.source for statement in program.statements)
-        self._steps = {statement: _step(statement, watched) for statement in program.statements}
+        self._steps = {statement: _to_run(statement) for statement in program.statements}
 
     @property
     def spent(self) -> float:
@@ -74,12 +84,35 @@ class Runner:
         self._saw_hidden = True
         return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
 
-    def public(self, question: Question, seconds: float | None = None) -> Run:
+    def public(self, question: Question) -> Run:
         """Return a way to run the answer in a worker that holds nothing secret."""
-        if self._saw_hidden or not self._fork:
+        self._prepare_public()
+        return self._runner_for(question, limits.QUESTION_SECONDS)
+
+    def watched(self, question: Question) -> Run:
+        """Like `public`, for an answer that has timed out. The run may raise `TooSlow`."""
+        fork = self._prepare_public()
+
+        def run(calls: list[Call]) -> list[Observation]:
+            lines: Counter[str] = Counter()
+            start = call_start = fork.used
+            call, is_stuck = 1, True
+            with contextlib.suppress(Stopped):
+                fork.send(limits.STUCK_SECONDS, "run_watched", question.id, calls)
+                while fork.used - call_start < limits.STUCK_SECONDS and lines.total() < 1000:
+                    message = fork.receive(limits.STUCK_SECONDS)
+                    if "done" in message:
+                        return _observations(message, calls)
+                    lines[str(message.get("at"))[:300]] += 1
+                    if message.get("call") != call:
+                        call, call_start = message.get("call", 0), fork.used
+                    if fork.used - start > 3 * limits.STUCK_SECONDS:
+                        is_stuck = False
+                        break
             self.close()
-            self._prepare(RetryOptions())
-        return self._runner_for(question, seconds or limits.QUESTION_SECONDS)
+            raise TooSlow(max(lines, key=lines.__getitem__, default=""), is_stuck)
+
+        return run
 
     def is_newer_python(self, text: str) -> bool:
         """Ask a worker that holds no student code."""
@@ -104,28 +137,34 @@ class Runner:
     def _runner_for(self, question: Question, seconds: float) -> Run:
         fork = self._fork
         assert fork is not None
-        deadline = fork.used + self._limit(seconds)
+        limit = self._limit(seconds)
+        deadline = fork.used + limit
         self.raised = []
 
         def run(calls: list[Call]) -> list[Observation]:
             try:
                 fork.send(deadline - fork.used, "run", question.id, calls)
-                reply = fork.receive(deadline - fork.used).get("done", False)
-                if reply is None:
-                    raise Undefined
-                if not isinstance(reply, list) or [type(x) for x in reply] != [dict] * len(calls):
-                    raise Stopped("crashed", CRASHED)
-            except Stopped:
+                observations = _observations(fork.receive(deadline - fork.used), calls)
+            except Stopped as stop:
                 self.close()
+                if stop.status == "timeout":
+                    raise Stopped("timeout", f"did not finish within {limit:.2g} seconds") from None
                 raise
-            self.raised += [seen["error"] for seen in reply if "error" in seen]
-            return reply
+            self.raised += [seen["error"] for seen in observations if "error" in seen]
+            return observations
 
         return run
 
+    def _prepare_public(self) -> Fork:
+        if self._saw_hidden or not self._fork:
+            self.close()
+            self._prepare(RetryOptions())
+        assert self._fork is not None
+        return self._fork
+
     def _prepare(self, options: RetryOptions) -> None:
         """Load the program, leaving out one statement after another until it loads."""
-        if self.program.doubtful:  # what such a statement changes might not bear changing twice
+        if self.program.doubtful:  # running them twice in one worker could change the result
             self.close()
         while True:
             if self.spent > limits.SUBMISSION_SECONDS:
@@ -177,15 +216,21 @@ class Runner:
             return False
 
 
-def _step(statement: Statement, watched: bool) -> StatementToRun:
-    code = statement.code
-    if watched and "while" in statement.source:
-        code = compile_statement(with_loops_watched(statement.node), statement.cell)
+def _observations(message: dict[str, Any], calls: list[Call]) -> list[Observation]:
+    reply = message.get("done", False)
+    if reply is None:
+        raise Undefined
+    if not isinstance(reply, list) or [type(seen) for seen in reply] != [dict] * len(calls):
+        raise Stopped("crashed", CRASHED)
+    return reply
+
+
+def _to_run(statement: Statement) -> StatementToRun:
     harmless = statement.is_inert and (statement.is_function or statement.from_kit)
-    return StatementToRun(marshal.dumps(code), statement.binds, announced=not harmless)
+    return StatementToRun(marshal.dumps(statement.code), statement.binds, announced=not harmless)
 
 
 @cache
 def _reference_code(helper: Question) -> bytes:
-    # Optimised, it is without its docstrings.
+    # optimize=2 leaves the docstrings out.
     return marshal.dumps(compile(helper.definition.standalone, "<helper>", "exec", optimize=2))

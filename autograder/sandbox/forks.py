@@ -17,8 +17,8 @@ from bellmark.judging.plain import loads
 
 POLL_SECONDS = 0.05
 STARVED = 30
-"""A wait of this many times the limit ends the attempt. Linux shows whether a worker is asleep,
-so there the machine must be at fault. Elsewhere it counts as a timeout."""
+"""Give up on a worker after waiting this many times its limit. On Linux that means the machine is
+too busy. Other systems do not show whether a worker sleeps, so there it counts as a timeout."""
 
 
 class Stopped(Exception):
@@ -30,12 +30,11 @@ class Stopped(Exception):
 
 
 CRASHED = "ended the Python process, or crashed it"
-ENDLESS = "is stuck in a while loop whose variables keep coming back to the same values"
 OUT_OF_MEMORY = f"used more than {limits.MEMORY_BYTES >> 20} MB of memory"
 
 
 class Fork:
-    """Everything that a worker sends is untrusted.
+    """A connection to one worker. Trust nothing that it sends.
 
     Attributes:
         used: The seconds charged so far. A reply that comes within one poll is free.
@@ -85,8 +84,6 @@ class Fork:
             raise Stopped("crashed", CRASHED)
         if "out of memory" in message:
             raise Stopped("crashed", OUT_OF_MEMORY)
-        if "endless" in message:
-            raise Stopped("timeout", ENDLESS)
         return message
 
     def _next_message(self) -> bytes | None:
@@ -134,7 +131,7 @@ class _Meter:
         if starved and sys.platform == "linux":
             raise GraderFault("The machine is too busy to give a worker its time. Grade again.")
         if starved or self.used > self.seconds:
-            raise Stopped("timeout", "did not finish in the time allowed")
+            raise Stopped("timeout", "did not finish in time")
         if memory > 3 * limits.MEMORY_BYTES:
             raise Stopped("crashed", OUT_OF_MEMORY)
         if _overfull(self.fork.scratch):

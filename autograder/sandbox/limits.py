@@ -7,10 +7,13 @@ STATEMENT_SECONDS = 8.0
 DOUBTFUL_SECONDS = 2.0
 """For one that is run only because it may change such a thing."""
 
+STUCK_SECONDS = 1.5
+"""An answer that spends this long in one call, on a small public case, is stuck and not slow."""
+
 PATIENCE_SECONDS = 60.0
 SHORT_SECONDS = 2.0
 """Once a submission has used up `PATIENCE_SECONDS`, this is the limit on anything further.
-It is also the least that an answer gets for a second turn."""
+It is also the least that an answer gets for a retry."""
 SUBMISSION_SECONDS = 180.0
 """After this, the remaining questions are left to a person."""
 

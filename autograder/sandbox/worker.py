@@ -4,20 +4,25 @@ import inspect
 import marshal
 import os
 import pickle
+import signal
 import socket
 import sys
+import traceback
 import warnings
-from types import ModuleType
+from itertools import takewhile
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from autograder.sandbox import endless, wire
+from autograder.sandbox import wire
 from autograder.sandbox.survey import survey
 from bellmark.judging import probe
 from bellmark.judging.plain import dumps
 from bellmark.reading.loading import remember_sources, run_statements
 from bellmark.reading.modules import OwnModules
+
+REPORT_SECONDS = 0.25
 
 
 class StatementToRun(NamedTuple):
@@ -34,7 +39,6 @@ class Worker:
         self.connection = connection
         self.namespace: dict[str, Any] = {}
         self.modules = OwnModules()
-        endless.watch_loops(self._give_up)
 
     def serve(self) -> None:
         """Answer requests, each a method's name and its arguments, until the judge hangs up."""
@@ -51,10 +55,6 @@ class Worker:
 
     def _send(self, message: Any) -> None:
         wire.send(self.connection, dumps(message).encode())
-
-    def _give_up(self) -> None:
-        self._send({"endless": True})
-        os._exit(0)  # an exception could be caught
 
     def load(
         self,
@@ -99,6 +99,27 @@ class Worker:
         if torch := sys.modules.get("torch"):
             torch.set_grad_enabled(True)
         return probe.run_calls(fn, calls)
+
+    def run_watched(self, name: str, calls: list[probe.Call]) -> list[probe.Observation] | None:
+        """Like `run`, but report a few times a second which line is running, and in which call."""
+        here = inspect.currentframe()
+        calls_seen: list[FrameType] = []
+
+        def report(_: int, frame: FrameType | None) -> None:
+            stack = takewhile(lambda pair: pair[0] is not here, traceback.walk_stack(frame))
+            if own := [pair for pair in stack if probe.is_students(pair[0])]:
+                if own[-1][0] not in calls_seen[-1:]:
+                    calls_seen.append(own[-1][0])
+                self._send({"at": probe.describe_line(*own[0]), "call": len(calls_seen)})
+
+        if not hasattr(signal, "setitimer"):  # unconfined, on Windows
+            return self.run(name, calls)
+        signal.signal(signal.SIGALRM, report)
+        signal.setitimer(signal.ITIMER_REAL, REPORT_SECONDS, REPORT_SECONDS)
+        try:
+            return self.run(name, calls)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def is_newer_python(self, text: str) -> bool:
         """Whether a parser of the latest Python accepts the text, which could crash it."""

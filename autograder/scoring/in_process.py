@@ -1,4 +1,4 @@
-"""Mark trusted code in this process, with no confinement: for proving and timing the checks."""
+"""Score trusted code in this process, with no confinement: for proving and timing the checks."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -41,4 +41,4 @@ def _solved(homework: Homework) -> CodeType:
 
 
 def score_function(case_set: CaseSet, fn: Function) -> QuestionResult:
-    return Scorer(case_set, lambda calls: run_calls(fn, calls)).mark()
+    return Scorer(case_set, lambda calls: run_calls(fn, calls)).score()

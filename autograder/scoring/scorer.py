@@ -1,4 +1,4 @@
-"""Mark one answer to one question on its hidden cases, and name its mistake."""
+"""Score one answer to one question on its hidden cases, and name its mistake."""
 
 import hashlib
 import warnings
@@ -25,14 +25,14 @@ class Scorer:
         self._trials: dict[CaseGenerator, list[Trial]] = {}
         self._failed: list[Trial] = []
 
-    def mark(self, to_beat: float | None = None) -> QuestionResult:
+    def score(self, to_beat: float | None = None) -> QuestionResult:
         """Judge every criterion. With `to_beat`, look for a mistake only above that score."""
         question = self.question
         # Mistakes overflow and divide by zero as the answers that they imitate do.
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
             core, *others = question.criteria
-            if to_beat is None:  # a second turn usually fails on its first few cases
+            if to_beat is None:  # a retry usually fails on its first few cases
                 self._fetch(self.case_set.all_generators)
             met = self._meets(core)
             passed = [met, *(self._meets(other) if met else None for other in others)]

@@ -9,7 +9,6 @@ import pytest
 from autograder.engine.hidden_tests import HiddenTests
 from autograder.homework.finding import kit_folders
 from autograder.loading.load import load_homework
-from autograder.sandbox import limits
 from bellmark.reading.notebooks import Cell
 from bellmark.reading.work import HandIn
 
@@ -86,8 +85,7 @@ def test_a_loss_that_may_be_ours_is_held_and_told_early(grader, grade, sources, 
         ["# " + RIGHT.replace("\n", "\n# ")],
     ],
 )
-def test_an_ordinary_notebook_is_not_held(grade, notebook, short_limits, monkeypatch, sources):
-    monkeypatch.setattr(limits, "SHORT_SECONDS", 0.3)
+def test_an_ordinary_notebook_is_not_held(grade, notebook, short_limits, sources):
     assert grade(notebook(["greedy_policy"]) + code(*sources)).result.holds == []
 
 

@@ -109,7 +109,7 @@ def test_prose_in_a_code_cell_is_an_answer(form):
 
 
 def test_an_answer_over_the_limit_is_held(grade, monkeypatch):
-    monkeypatch.setattr("autograder.engine.hidden_tests.MAX_CHARACTERS", 10)
+    monkeypatch.setattr("autograder.engine.written.MAX_CHARACTERS", 10)
     (hold,) = grade(with_answer(("markdown", "Rather long."))).result.holds
     assert hold.questions == ("cliff_routes",)
 

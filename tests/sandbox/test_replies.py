@@ -71,7 +71,7 @@ def marks_any_reply_to(question):
                 return [{"error": replacement}] * len(calls)
             return [corrupted(seen, path, replacement) for seen in honest[key]]
 
-        assert 0 <= Scorer(paper, run).mark().score <= question.points
+        assert 0 <= Scorer(paper, run).score().score <= question.points
         assert judge_publicly(question.id, publish(question), run).status in ("passed", "failed")
 
     attempt()

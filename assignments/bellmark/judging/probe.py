@@ -88,19 +88,22 @@ def describe_error(error: BaseException, fn: Function | None = None) -> dict[str
     own_globals = getattr(fn, "__globals__", None)
     where = function = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is own_globals or _is_students(frame.f_globals):
-            summary = traceback.FrameSummary(frame.f_code.co_filename, line, "")
-            function = function_of(frame)
-            where = f"line {line} of {_place(summary.filename)}, in {function}"
-            where += f": {summary.line}" if summary.line else ""
+        if frame.f_globals is own_globals or is_students(frame):
+            where, function = describe_line(frame, line), function_of(frame)
     fields = {"message": str(error), "where": where, "function": function}
     fields |= {"outside cause": cause} if (cause := outside_cause(error)) else {}
     return {"type": type(error).__name__} | {key: text[:300] for key, text in fields.items()}
 
 
-def _is_students(namespace: dict[str, Any]) -> bool:
-    is_own_module = isinstance(namespace.get("__loader__"), OwnModules)
-    return is_own_module or namespace.get("__name__") == "__main__"
+def is_students(frame: FrameType) -> bool:
+    is_own_module = isinstance(frame.f_globals.get("__loader__"), OwnModules)
+    return is_own_module or frame.f_globals.get("__name__") == "__main__"
+
+
+def describe_line(frame: FrameType, line: int) -> str:
+    summary = traceback.FrameSummary(frame.f_code.co_filename, line, "")
+    where = f"line {line} of {_place(summary.filename)}, in {function_of(frame)}"
+    return f"{where}: {summary.line}" if summary.line else where
 
 
 def function_of(frame: FrameType) -> str:

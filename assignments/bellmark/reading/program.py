@@ -121,11 +121,11 @@ class Program:
             bound |= statement.binds
         return frozenset(s for s in later if not s.from_kit and answer not in s.binds)
 
-    def size_of(self, answer: str) -> int:
-        """Return how much code an answer has, with the helpers that are no answers themselves."""
+    def is_placeholder(self, answer: str) -> bool:
+        """Whether an answer and its private helpers compute nothing: `return np.zeros(n)`."""
         names = {answer} | self.reach(answer) - self._answers
         statements = {statement for name in names for statement in self._definitions(name)}
-        return sum(statement.size for statement in statements if not statement.from_kit)
+        return not any(statement.computes for statement in statements if not statement.from_kit)
 
     def parameters_of(self, name: str) -> list[str]:
         """Return the positional parameters of the name's last definition."""

@@ -14,6 +14,7 @@ FILES = "<files>"
 _FILE_NAMES = {"open", "load", "save", "savez", "loadtxt", "savetxt", "read_text", "write_text"}
 _FILE_NAMES |= {"mkdir", "makedirs", "savefig"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_COMPUTING = (ast.operator, ast.Compare, ast.If, ast.IfExp, ast.For, ast.While, ast.comprehension)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 
 
@@ -22,7 +23,11 @@ class Statement:
 
     def __init__(self, node: ast.stmt, cell: int, source: str, from_kit: bool = False) -> None:
         self.node, self.cell, self.source, self.from_kit = node, cell, source, from_kit
-        self.code = compile_statement(node, cell)
+        # Annotations are left unevaluated, so that a name missing from one costs nothing.
+        flags = __future__.annotations.compiler_flag
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.code = compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
         self.is_import = isinstance(node, _IMPORTS)
         self.is_function = isinstance(node, _DEFINITIONS)
         self.is_inert = self.is_import or _is_plain_function(node)
@@ -155,23 +160,10 @@ class Statement:
         return isinstance(self.node, (*_DEFINITIONS, ast.ClassDef)) and _is_empty(self.node)
 
     @property
-    def size(self) -> int:
-        return code_size(self.node)
-
-
-def compile_statement(node: ast.stmt, cell: int) -> CodeType:
-    # Annotations are left unevaluated, so that a name missing from one costs nothing.
-    flags = __future__.annotations.compiler_flag
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return compile(ast.Module([node], []), f"cell {cell}", "exec", flags, True)
-
-
-def code_size(node: ast.stmt) -> int:
-    """Count the expressions, without a function's signature, docstring or placeholder."""
-    body = node.body if isinstance(node, (*_DEFINITIONS, ast.ClassDef)) else [node]
-    parts = (part for statement in body if not _is_empty(statement) for part in ast.walk(statement))
-    return sum(isinstance(part, ast.expr) for part in parts)
+    def computes(self) -> bool:
+        """Whether it has any arithmetic, comparison, branch or loop, outside its annotations."""
+        nodes = set(ast.walk(self.node)).difference(_within_annotations(self.node))
+        return any(isinstance(node, _COMPUTING) for node in nodes)
 
 
 def _within_annotations(node: ast.AST) -> Iterator[ast.AST]:
