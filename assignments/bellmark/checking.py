@@ -107,7 +107,7 @@ def check_quietly(fn: Function, name: str) -> Report:
 
 
 def _run_strictly(fn: Function, calls: list[Call]) -> list[Observation]:
-    """Refuse what the grader's NumPy would refuse, though this one may only warn."""
+    """Raise an error where this NumPy only warns, because the grader's NumPy may refuse it."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", REFUSED_BY_NEW_NUMPY, DeprecationWarning)
         observations = run_calls(fn, calls)
@@ -159,7 +159,7 @@ def _own_random_state() -> Iterator[None]:
 
 @contextlib.contextmanager
 def time_limit() -> Iterator[None]:
-    """Interrupt as the stop button does, which works on every system and keeps the kernel."""
+    """Limit the time by interrupting, like Jupyter's stop button. The kernel stays alive."""
     expired = threading.Event()
 
     def interrupt() -> None:

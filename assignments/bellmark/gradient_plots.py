@@ -15,7 +15,8 @@ def estimates(samples: Mapping[str, ArrayLike], exact: float) -> None:
     """Draw a histogram of each estimator's samples, on one scale, with the exact value marked."""
     arrays = {label: np.asarray(values, float) for label, values in samples.items()}
     low, high = np.percentile(np.concatenate(list(arrays.values())), [0.5, 99])
-    bins = np.arange(np.floor(low), np.ceil(high) + 2) - 0.25  # no edge on a half, which is common
+    # Samples are often multiples of 0.5, so keep the bins' edges away from those.
+    bins = np.arange(np.floor(low), np.ceil(high) + 2) - 0.25
     axes = panels(len(arrays), columns=1, height=1.4)
     for i, ((label, values), ax) in enumerate(zip(arrays.items(), axes, strict=True)):
         ax.hist(values, bins, color=f"C{i}")

@@ -57,7 +57,7 @@ def check_saved(homework: str, path: str | os.PathLike[str] | None = None) -> No
 
 
 def _newest_copy(homework: str) -> Path | None:
-    """A renamed copy is known by its last cell, and the one in use is the one just saved."""
+    """Return the copy that was saved last. A renamed copy is recognised by its last cell."""
     marks = [f"check_saved({quote}{homework}".encode() for quote in ('\\"', "'")]
     files = {file for folder in (Path(), _HOME) for file in folder.glob("*.ipynb")}
     copies = [

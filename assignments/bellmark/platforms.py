@@ -18,7 +18,7 @@ def assert_passes(namespace: Mapping[str, Any], name: str) -> None:
 
 
 def check(fn: Function) -> checking.Report:
-    """`bellmark.check`, which also raises under `nbgrader validate`, and so not in Run All."""
+    """`bellmark.check`, but a failure raises under `nbgrader validate`. Run All is not stopped."""
     report = checking.check(fn)
     if not report and os.environ.get("NBGRADER_EXECUTION") == "validate":
         raise AssertionError(repr(report))
@@ -26,9 +26,9 @@ def check(fn: Function) -> checking.Report:
 
 
 def hidden_tests() -> None:
-    """Stand where nbgrader expects hidden tests. Bellmark's own step grades, and not a kernel."""
+    """A placeholder for nbgrader's hidden tests. Bellmark grades outside the kernel."""
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        # Returning would give full marks, and raising a zero. A dead kernel gives no score.
+        # Kill the kernel, so there is no score. Returning gives full marks, and raising a zero.
         message = "nbgrader_config.py lacks Bellmark's lines. Build the homework again.\n"
         os.write(sys.stderr.fileno(), message.encode())
         os._exit(1)

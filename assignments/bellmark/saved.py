@@ -65,7 +65,7 @@ class Saved:
                 yield name, "failed", message
             elif callable(fn := self.namespace.get(name)):
                 verdict = (report := check_quietly(fn, name)).verdict
-                # An error may arise only here, where `check` in the notebook cannot show it.
+                # Show an error in full, because `check` in the notebook may not raise it.
                 error = verdict.detail.partition("It raised ")[2]
                 missed = " ".join(f"Not met: {title}." for title in verdict.failed)
                 yield name, report.state, error or missed or verdict.detail
@@ -92,7 +92,7 @@ def load_notebook(path: Path) -> dict[str, Any]:
 
 def write_findings(path: str, homework: str, folder: str, out: str) -> None:
     """Write a line of JSON for each finding as it is made, since an answer may crash Python."""
-    # The time limit interrupts, which a process that was started in the background ignores.
+    # The time limit works by SIGINT, which a background process ignores by default.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with open(out, "w", buffering=1, encoding="utf-8") as lines:
         try:

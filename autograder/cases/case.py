@@ -1,4 +1,4 @@
-"""CaseGenerator, as drawn from a seed, and trials: a case together with what an answer did on it."""
+"""A case is one set of arguments. A trial is a case together with what an answer did on it."""
 
 import pickle
 from collections.abc import Callable
@@ -13,8 +13,8 @@ from bellmark.judging.probe import Arguments, Call, Function, Observation
 from bellmark.judging.public import Run
 
 
-class Asked(Protocol):
-    """As much of a question as a kind needs in order to judge a case."""
+class QuestionLike(Protocol):
+    """The members of `Question` that the kinds use. Importing `Question` would make a cycle."""
 
     @property
     def id(self) -> str: ...
@@ -31,7 +31,7 @@ class Asked(Protocol):
 class Case:
     """One set of arguments for one question."""
 
-    question: Asked
+    question: QuestionLike
     arguments: Arguments
     seed: int
     enlarge: Callable[[int], "Case"] | None = None
@@ -54,7 +54,7 @@ class Case:
 
 @dataclass(eq=False)
 class Trial:
-    """What one answer did on one case. `run` asks that answer for more."""
+    """What one answer did on one case. `run` runs the same answer on further calls."""
 
     case: Case
     observation: Observation

@@ -39,10 +39,10 @@ def loop_case(
     """
     states: dict[Any, int] = {}
     steps: list[tuple[Any, ...]] = []
-    for room, pattern in enumerate(patterns):
+    for number, pattern in enumerate(patterns):
         for letters, ending in re.findall(r"([^.!|]+)([.!|])", pattern):
             marked = re.findall(r"(.)(\^?)", letters)
-            visits: list[tuple[Any, str]] = [((room, letter), fall) for letter, fall in marked]
+            visits: list[tuple[Any, str]] = [((number, x), fall) for x, fall in marked]
             visits += [("terminal", "")] * (ending != "|")
             for t, ((s, fall), (s_next, _)) in enumerate(pairwise(visits)):
                 last = t == len(visits) - 2
@@ -57,11 +57,9 @@ def loop_case(
         Q = np.array([tied_row(rng, n_actions, 2 + (s % 4 == 3)) for s in range(len(states))])
         Q1 = np.array([rng.permutation(n_actions) * 0.75 + 0.25 for _ in states])
         Q2 = Q - Q1
-    if "terminal" in states:
+    if (end := states.get("terminal")) is not None:
         for values in (Q, Q1, Q2):
-            values[states["terminal"]] = terminal_row and terminal_row + rng.rand(n_actions).round(
-                2
-            )
+            values[end] = terminal_row + rng.rand(n_actions).round(2) if terminal_row else 0.0
     return {
         "env": {
             "n_states": len(states),

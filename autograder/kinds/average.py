@@ -1,7 +1,7 @@
 """Judging by the mean, for a function of tensors that draws one action for each row of a batch.
 
 The harness repeats each row as often as the case's argument `_copies` says, and reports means over
-the copies. Any way of drawing then passes, and so do several draws for a row or none at all.
+the copies. So an answer may draw in any way, draw several times, or compute the exact expectation.
 """
 
 import math
@@ -39,8 +39,8 @@ class Average(Value):
     that the harness reports may depend on the draws of one row only, the one with most copies.
     Where the draws cannot matter, the allowance shrinks to rounding error.
 
-    If a case's generator takes `scale`, an answer that lands well inside the allowance is settled
-    there. Any other is judged on a case with `LARGER` times the copies, and half the allowance.
+    If a case's generator takes `scale`, an answer within a quarter of the allowance passes at once.
+    Any other is judged on a new case with `LARGER` times the copies, which halves the allowance.
     """
 
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
@@ -121,18 +121,21 @@ def _extreme_runs(case: Case, version: Version) -> list[probe.Observation]:
     runs: list[probe.Observation] = []
     n_actions = 1
 
-    def insist(probabilities: Array) -> Array:
+    def force_action(probabilities: Array) -> Array:
         nonlocal n_actions
         n_actions, action = probabilities.shape[1], len(runs)
         return np.where(probabilities[:, action] > NEVER, action, probabilities.argmax(axis=1))
 
     while len(runs) < n_actions:
-        runs.append(_run(case, version, insist))
+        runs.append(_run(case, version, force_action))
     return runs
 
 
 def _steady_parts(case: Case, version: Version, centre: probe.Observation) -> probe.Observation:
-    """Leave out what a mistake makes random where a right answer has no noise to allow for."""
+    """Return the parts of a mistake's result that do not depend on its draws.
+
+    On this case a right answer has no noise, so the tolerance is too tight for the other parts.
+    """
     rng = np.random.RandomState(case.seed % 2**32)
 
     def at_random(probabilities: Array) -> Array:

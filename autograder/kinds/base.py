@@ -1,4 +1,4 @@
-"""What the engine asks of a kind of question."""
+"""The base class for a kind of question: a way to compare an answer with the reference."""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ from bellmark.judging.compare import Tolerance
 from bellmark.judging.probe import Arguments, Call, Function
 
 FLOAT32 = 5e-6
-"""Admits single precision through a few dozen operations, and no more."""
+"""The default tolerance: enough for the rounding error of a few dozen float32 operations."""
 
 
 class Kind(ABC):
@@ -23,7 +23,7 @@ class Kind(ABC):
     Args:
         harness: A function in the student library that runs one case; see `bellmark.harnesses`.
         tolerance: The error allowed, relative to the largest number in the case or its result.
-        scale: Stands in for the case's largest number, where the result does not grow with it.
+        scale: Used in place of the case's largest number, if the result does not grow with that.
     """
 
     def __init__(
@@ -40,13 +40,14 @@ class Kind(ABC):
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         """Return the evidence that the answer does not behave as `version` in these parts.
 
-        It is 0 for agreement and infinite for what `version` could never do. In between, see
-        `bellmark.judging.chance`. The observation comes from student code: trust nothing in it.
+        It is 0 if they agree, and infinite if `version` could never do what the answer did.
+        `bellmark.judging.chance` explains the values in between. The observation comes from
+        student code, so it may hold anything.
         """
 
     @abstractmethod
     def outcomes(self, case: Case, version: Version) -> Outcomes:
-        """Return all that `version` can do on a public case, with the probabilities."""
+        """Return each result that `version` can give on a public case, with its probability."""
 
     def options(self, case: Case) -> dict[str, Any]:
         """Return further keyword arguments for the harness."""
@@ -61,7 +62,7 @@ class Kind(ABC):
         return parts
 
     def behaviour(self, trial: Trial) -> Any:
-        """Return plain data that is equal for answers that are wrong here in the same way."""
+        """Return plain data by which to group answers that fail this trial in the same way."""
         return None
 
     def parameters(self, reference: Function, arguments: Arguments) -> list[str]:

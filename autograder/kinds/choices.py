@@ -1,4 +1,4 @@
-"""Run a random function with its choices made for it, to learn all that it can do."""
+"""List every outcome of a random function, by running it once for each sequence of draws."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -33,7 +33,10 @@ class Chooser:
 
 
 class _Path(Chooser):
-    """Makes the given choices, then the first possible one each time, and notes the others."""
+    """Makes the given choices, and after those always the first possible one.
+
+    `branches` collects the choices that it did not make, for later runs to try.
+    """
 
     def __init__(self, given: list[int]) -> None:
         self.given = given

@@ -1,8 +1,9 @@
 """Whether a run's choices fit the probabilities with which they should have been made.
 
-Those probabilities change with the table, so each test is a bet on an event, such as "the
-likeliest action is taken", that is fair at every step. By Ville's inequality the logarithm of the
-winnings is a doubt in the sense of `bellmark.judging.chance`.
+The probabilities change as the table is learned, so plain counts cannot be used. Instead, each test
+bets at every step on an event, such as "the likeliest action is taken", at odds that are fair for a
+right answer. Large winnings are then evidence of a wrong one. By Ville's inequality, the logarithm
+of the winnings is a doubt as `bellmark.judging.chance` defines it.
 """
 
 import math
@@ -15,17 +16,20 @@ from autograder.kinds.replayer import RandomChoice
 from bellmark.types import Array
 
 TILTS = np.array([-4, -1.8, -0.85, -0.4, 0.4, 0.85, 1.8, 4])
-"""How boldly to bet, in log-odds: each suits an error of another size and direction."""
+"""The sizes of the bets, in log-odds. Each detects errors of a different size and direction."""
 
 
 def doubt_of_choices(
     choices: list[RandomChoice], steps: list[Any], rival: list[RandomChoice] | None = None
 ) -> float:
-    """`rival` is another version's account of the same actions. Its favourites are bet on too,
-    without which nothing could refute a version that acts at random."""
+    """Return the evidence that the choices were not drawn with their stated probabilities.
+
+    `rival` holds the same actions with another version's probabilities. Its likeliest actions are
+    bet on too. Otherwise a version that acts uniformly at random would fit any answer.
+    """
     alike: dict[tuple[bool, int, bool], list[RandomChoice]] = defaultdict(list)
     for choice in choices:
-        if not choice.spare:
+        if not choice.unused:
             alike[choice.taken, choice.n, choice.p is None].append(choice)
     rivals = {choice.step: choice for choice in rival or () if choice.taken}
     return max((_doubt(group, steps, rivals) for group in alike.values()), default=0.0)
@@ -69,8 +73,11 @@ def _doubt(choices: list[RandomChoice], steps: list[Any], rivals: dict[int, Rand
 
 
 def _history(choices: list[RandomChoice], steps: list[Any]) -> tuple[Array, Array, Array]:
-    """For each action: the last one in its state, whether there was one, and whether it is the
-    first of its episode."""
+    """Return three arrays with an entry for each action.
+
+    They hold the previous action in the same state, whether the state was visited before, and
+    whether the action is the first of its episode.
+    """
     last: dict[int, int] = {}
     previous, opening = [], []
     for choice in choices:

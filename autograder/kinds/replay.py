@@ -19,7 +19,7 @@ from bellmark.judging import chance, probe
 
 SUSPICIOUS = 4.5
 LARGER = 5
-"""A suspicious run decides nothing: a fresh case this many times as long is played, and decides."""
+"""If the doubt is above `SUSPICIOUS` but not decisive, a case this many times as long decides."""
 PUBLIC_RUNS = 150
 MAX_REMEMBERED = 20_000
 
@@ -47,7 +47,7 @@ class Replay(Kind):
         if version is REFERENCE:
             _require_sound(trial.case, self.traces)
         if self._replayer(trial, version).choices is None:
-            # Where only the choices are asked about, wrong tables are charged elsewhere.
+            # Wrong tables lose points in another criterion, not in one about the choices alone.
             return 0.0 if list(parts) == ["choices"] else math.inf
         if list(parts) == ["value"]:
             return 0.0
@@ -62,10 +62,10 @@ class Replay(Kind):
         rival = None if version is REFERENCE else self._replayer(trial, REFERENCE).choices
         choices = [choice for choice in replayer.choices or [] if choice.taken or not only_taken]
         doubt = doubt_of_choices(choices, steps, rival)
-        if doubt > SUSPICIOUS and not all(c.taken or c.spare for c in choices):
+        if doubt > SUSPICIOUS and not all(c.taken or c.unused for c in choices):
             doubt = doubt_of_choices(replayer.effective_choices(), steps, rival)
         if isinstance(version, Mistake):
-            # Naming never asks for a longer run, but has to fit one that was played.
+            # No longer run is played just to name a mistake. If one was played, it must fit too.
             if doubt >= chance.PLAUSIBLE or "larger" not in trial.memo:
                 return doubt
         elif not SUSPICIOUS < doubt < chance.REFUTED or case.enlarge is None:
@@ -113,7 +113,7 @@ def _remembering(helper: probe.Function) -> probe.Function:
 
 
 def _require_sound(case: Case, traces: bool) -> None:
-    """Refuse to judge by a case on which the reference itself cannot be followed."""
+    """Refuse to judge by a case on which the reference itself cannot be replayed."""
     if "sound" not in case.memo:
         own = probe.probe(case.function(REFERENCE), case.call)
         cause = own.get("error") or own["stopped"]

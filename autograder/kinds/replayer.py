@@ -1,9 +1,11 @@
 """Run a version of a learning loop along the actions that an answer took.
 
-Most of the version's draws become actions, so the record fixes them. The rest are hidden, such as
-a coin or an action that is never taken, and are found by search: a script falls into *rooms*, runs
-of steps that share no state with a later run, and the final tables show which rooms are still
-wrong. All rooms are searched at once, so the cost depends on the largest and not on their number.
+Most of the version's draws become actions, so the recorded actions give their values. The others
+are *hidden*, such as Double Q-learning's coin, and their values are found by search.
+
+The script is split into *segments*: runs of steps that share no state with a later run. The final
+tables show which segments still have a wrong guess. Each run tries a new guess in all of those, so
+the cost depends on the largest segment, and not on the number of segments.
 """
 
 import math
@@ -41,30 +43,30 @@ class RandomChoice:
     after_terminal: bool
 
     @property
-    def spare(self) -> bool:
+    def unused(self) -> bool:
         """Whether it is an action drawn in a terminal state, which nothing should depend on."""
         return self.after_terminal and not self.taken and self.p is not None
 
 
-class Rooms:
-    """A script's division into rooms. With `whole_episodes`, none ends in mid-episode."""
+class Segments:
+    """The segment of each step and state. With `whole_episodes`, no segment splits an episode."""
 
     def __init__(self, n_states: int, steps: list[Any], whole_episodes: bool = False) -> None:
         last_seen = {state: t for t, step in enumerate(steps) for state in (step[0], step[2])}
         self.of_step: list[int] = []
-        room = until = -1
+        segment = until = -1
         for t, (s, _, _, terminated, truncated) in enumerate(steps):
-            room += t > until
+            segment += t > until
             goes_on = whole_episodes and not (terminated or truncated)
             until = max(until, last_seen[s], t + goes_on)
-            self.of_step.append(room)
+            self.of_step.append(segment)
         self.of_state = np.full(n_states, -1)
-        for position in (2, 0):  # a state that is left belongs to the room where that happens
+        for position in (2, 0):  # a state belongs to the segment of the step that leaves it
             self.of_state[[step[position] for step in steps]] = self.of_step
 
 
 class _Follower(ScriptedEnv, Chooser):
-    """Both the environment and the generator of a run that follows a record."""
+    """Acts as both `env` and `rng`, to make a version take the recorded actions."""
 
     def __init__(self, script: dict[str, Any], record: list[int], shifts: dict[int, int]) -> None:
         super().__init__(**script)
@@ -90,18 +92,18 @@ class _Follower(ScriptedEnv, Chooser):
 
 
 class Replayer:
-    """One version, set against one observation.
+    """Searches for draws that make one version reproduce an answer's actions and tables.
 
     Attributes:
-        choices: Draws with which the version does just what was seen. None if there are none.
+        choices: The draws that were found, or None if the version cannot reproduce the answer.
     """
 
     def __init__(self, case: Case, loop: Function, seen: Observation, traces: bool = False) -> None:
         self.case, self.loop, self.seen = case, loop, seen
         self.script, self.record = case.arguments["env"], seen.get("actions", [])
-        if "rooms" not in case.memo:
-            case.memo["rooms"] = Rooms(self.script["n_states"], self.script["steps"], traces)
-        self.rooms: Rooms = case.memo["rooms"]
+        if "segments" not in case.memo:
+            case.memo["segments"] = Segments(self.script["n_states"], self.script["steps"], traces)
+        self.segments: Segments = case.memo["segments"]
         self._shifts: dict[int, int] = {}
         readable = isinstance(self.record, list) and all(type(a) is int for a in self.record)
         self.choices = self._search() if readable else None
@@ -113,12 +115,14 @@ class Replayer:
         idle = set()
         for rank in range(min(max(map(len, hidden.values()), default=0), MAX_RUNS)):
             varied = {
-                room: numbers[rank] for room, numbers in hidden.items() if rank < len(numbers)
+                segment: numbers[rank] for segment, numbers in hidden.items() if rank < len(numbers)
             }
             _, wrong = self._run(
                 self._shifts | {i: self._shifts.get(i, 0) + 1 for i in varied.values()}
             )
-            idle |= {i for room, i in varied.items() if wrong is not None and room not in wrong}
+            idle |= {
+                i for segment, i in varied.items() if wrong is not None and segment not in wrong
+            }
         return [choice for number, choice in enumerate(choices) if number not in idle]
 
     def _search(self) -> list[RandomChoice] | None:
@@ -128,11 +132,11 @@ class Replayer:
             if not wrong:
                 return None if wrong is None else choices
             hidden = self._hidden(choices)
-            for room in wrong:
-                remainder = attempts[room] = attempts.get(room, 0) + 1
-                for number in hidden.get(room, ()):
+            for segment in wrong:
+                remainder = attempts[segment] = attempts.get(segment, 0) + 1
+                for number in hidden.get(segment, ()):
                     remainder, self._shifts[number] = divmod(remainder, choices[number].n)
-            # Later rooms may be wrong only because of the first, so only it can end the search.
+            # An error may spread to later segments, so give up only on the first wrong one.
             first = min(wrong)
             if attempts[first] >= math.prod(choices[i].n for i in hidden.get(first, ())):
                 break
@@ -141,19 +145,21 @@ class Replayer:
     def _run(self, shifts: dict[int, int]) -> tuple[list[RandomChoice], set[int] | None]:
         follower = _Follower(self.script, self.record, shifts)
         own = probe(self.loop, self.case.call, env=follower, rng=follower)
-        return follower.choices, _wrong_rooms(self.case, self.rooms, self.seen, own)
+        return follower.choices, _wrong_segments(self.case, self.segments, self.seen, own)
 
     def _hidden(self, choices: list[RandomChoice]) -> dict[int, list[int]]:
-        """Return the numbers of each room's hidden draws."""
+        """Return the numbers of each segment's hidden draws."""
         hidden: dict[int, list[int]] = {}
         for number, choice in enumerate(choices):
             if not choice.taken:
-                hidden.setdefault(self.rooms.of_step[choice.step], []).append(number)
+                hidden.setdefault(self.segments.of_step[choice.step], []).append(number)
         return hidden
 
 
-def _wrong_rooms(case: Case, rooms: Rooms, seen: Observation, own: Observation) -> set[int] | None:
-    """Return the rooms where the two runs differ, or None if they differ beyond any room."""
+def _wrong_segments(
+    case: Case, segments: Segments, seen: Observation, own: Observation
+) -> set[int] | None:
+    """Return the segments where the runs differ, or None if no draws can make them agree."""
     if "error" in seen or "error" in own:
         return set() if error_type(seen) == error_type(own) else None
     record, stopped = seen.get("actions", []), seen.get("stopped")
@@ -163,16 +169,16 @@ def _wrong_rooms(case: Case, rooms: Rooms, seen: Observation, own: Observation) 
         return None
     wrong = set()
     if record != own["actions"]:
-        wrong = {rooms.of_step[t] for t, a in enumerate(own["actions"]) if a != record[t]}
+        wrong = {segments.of_step[t] for t, a in enumerate(own["actions"]) if a != record[t]}
     if stopped:
         return wrong
     found, wanted = as_numbers(seen.get("value")), as_numbers(own["value"])
     if found is None or wanted is None or found.shape != wanted.shape:
         return None
     rows = _wrong_rows(differences(found, wanted, case.tolerance))
-    return wrong | set(rooms.of_state[rows].tolist())
+    return wrong | set(segments.of_state[rows].tolist())
 
 
 def _wrong_rows(differs: Array) -> Array:
-    """The result is V[s], Q[s, a] or several such Q."""
+    """Return the states that differ. `differs` is indexed [s], [s, a] or [table, s, a]."""
     return np.nonzero(differs)[max(differs.ndim - 2, 0)]

@@ -13,7 +13,7 @@ from bellmark.judging import chance, probe
 
 ERROR_TO_CATCH = 0.1
 SETTLED = 7.0
-"""Drawing stops once an error of that size has this much doubt against it."""
+"""Drawing stops once there is this much evidence that no probability is off by that much."""
 FIRST_DRAWS, MORE_DRAWS, MAX_DRAWS = 80, 140, 4000
 PUBLIC_DRAWS = 1000
 

@@ -13,7 +13,7 @@ from bellmark.rollouts import Player
 
 @dataclass(frozen=True)
 class Settings:
-    """What an `ActorCritic` can be told. The defaults solve CartPole."""
+    """The settings of an `ActorCritic`. The defaults solve CartPole."""
 
     n_envs: int = 8
     n_steps: int = 16
@@ -25,7 +25,7 @@ class Settings:
     actor_lr: float = 2e-3
     critic_lr: float = 3e-3
     reward_scale: float = 0.1
-    """Rewards are multiplied by this for learning, so that the critic has less far to go."""
+    """Rewards are multiplied by this for learning, to keep the critic's targets small."""
 
 
 class ActorCritic:

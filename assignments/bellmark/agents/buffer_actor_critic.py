@@ -1,4 +1,4 @@
-"""Actor-critic from a replay buffer on the maze: as it stands, and repaired.
+"""Actor-critic from a replay buffer on the maze: a naive agent, and a corrected one.
 
 Both agents begin with a buffer of random steps, and add one step of their own for each update.
 Their networks are linear in a one-hot state, so approximation is not to blame for anything.
@@ -35,7 +35,7 @@ class MazeAgent(OffPolicyAgent):
 
     Attributes:
         true_values: The policy's exact value at the start, after every `CHECK_PERIOD` updates.
-        believed_values: What the critic made of that value, at the same times.
+        believed_values: The critic's estimate of that value, at the same times.
     """
 
     def __init__(self, critic: Callable[[Maze], nn.Module], seed: int) -> None:
@@ -72,7 +72,7 @@ class MazeAgent(OffPolicyAgent):
         return float(total)
 
     def values(self) -> Array:
-        """Return the critic's opinion of each state."""
+        """Return the critic's estimate of each state's value."""
         raise NotImplementedError
 
     def learn(self, batch: Batch) -> None:

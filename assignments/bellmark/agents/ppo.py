@@ -41,7 +41,7 @@ class PPOSettings:
     actor_lr: float = 1e-3
     critic_lr: float = 3e-3
     reward_scale: float = 1.0
-    """Rewards are multiplied by this for learning, so that values stay within a network's reach."""
+    """Rewards are multiplied by this for learning, to keep the critic's targets small."""
 
 
 PENDULUM = PPOSettings(three_torque_pendulum, n_steps=64, gamma=0.95, reward_scale=0.1)

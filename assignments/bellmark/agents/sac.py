@@ -51,8 +51,8 @@ class SquashedPolicy(nn.Module):
 class TwinCritics(nn.Module):
     """Maps states and actions to the pair (Q₁, Q₂).
 
-    The two ReLU networks share nothing, but their weights are stacked: at this size an operation
-    costs more to start than to do, and one then serves both.
+    The two ReLU networks are independent. Their weights are stacked so that one operation
+    evaluates both, which is faster for networks this small.
     """
 
     def __init__(self, sizes: Sequence[int]) -> None:

@@ -31,9 +31,9 @@ def _is_intact(step: Any) -> bool:
 def exercise(buffer_class: Function, arguments: Arguments) -> Observation:
     """Add transitions numbered from 1, then draw batches.
 
-    The arguments are `capacity`, `n_added`, `batch_size`, `n_batches` and `rng`. The parts sum the
-    draws up, so that every right buffer gives the same ones. That takes enough batches for each
-    transition to be sure to be drawn and, for the last part, for each pair to be sure to meet.
+    The arguments are `capacity`, `n_added`, `batch_size`, `n_batches` and `rng`. The parts are
+    summaries of the draws, which are the same for every right buffer. So `n_batches` must be large
+    enough that every transition is drawn, and that every pair of them shares a batch.
     """
     capacity, n_added, batch_size, n_batches, rng = arguments.values()
     buffer_class(capacity).add(_numbered(0))

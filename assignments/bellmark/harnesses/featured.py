@@ -12,8 +12,8 @@ from bellmark.types import Array
 def digit_policy(q: Array) -> int:
     """Choose by the digits of q's sum: floor(10 Σ q), modulo the number of actions.
 
-    It is as erratic as exploration, so a stale or repeated choice shows. But it draws nothing, so
-    it does not matter how often it is called.
+    A small change in q changes the action, so a loop that acts on old values is caught. Nothing
+    is drawn at random, so it does not matter how often the loop calls this.
     """
     return math.floor(10 * float(np.sum(q))) % len(q)
 

@@ -13,7 +13,7 @@ from bellmark.types import Array
 
 
 class GivenLinear(nn.Linear):
-    """A linear layer that spends no time, and no random numbers, on weights to be overwritten."""
+    """A linear layer that skips random initialisation, because its weights will be overwritten."""
 
     def __init__(self, weight: Array, bias: Array) -> None:
         nn.Module.__init__(self)
@@ -47,7 +47,7 @@ class PlainDescent(torch.optim.Optimizer):
 
 
 class Live:
-    """The live arguments of one call, and what can be read off them afterwards.
+    """One call's arguments as torch objects, with ways to measure what the call did to them.
 
     Attributes:
         args: The arguments by name. A harness may wrap or replace one before `call`.
@@ -62,7 +62,7 @@ class Live:
             self.args[name] = self._build(name, value)
 
     def call(self, fn: Function) -> Any:
-        """Call `fn` by position, with autograd on whatever earlier code has left it at."""
+        """Call `fn` by position, with autograd on, even if earlier code turned it off."""
         with torch.enable_grad():
             return fn(*self.args.values())
 
@@ -73,7 +73,7 @@ class Live:
         return parts | {f"{name}.grad.{of}": g for of, g in self.gradients(output).items()}
 
     def measure_loss(self, name: str, loss: Any) -> Observation:
-        """Like `measure`, but one number is a scalar in any shape, as it is for `backward`."""
+        """Like `measure`, but a tensor of one element counts as a scalar, as in `backward`."""
         parts = self.measure(name, loss)
         if parts[f"{name}.value"].size == 1:
             parts |= {f"{name}.shape": [], f"{name}.value": parts[f"{name}.value"].item()}
@@ -118,7 +118,7 @@ class Live:
         ]
 
     def is_frozen(self, name: str) -> bool:
-        """Whether a network can no longer be trained. A target network never is, so it may be."""
+        """Whether a network that should be trainable is not. Target networks may be frozen."""
         trainable = (leaf.requires_grad for leaf in self.leaves.get(name, ()))
         return not name.startswith("target") and not all(trainable)
 
@@ -141,7 +141,7 @@ class Live:
         built = torch.from_numpy(np.array(values))
         if grad:
             self.leaves[name] = [built.requires_grad_()]
-            # In training it would be a network's output. A leaf refuses operations in place.
+            # Pass a copy: like a network's output, and unlike a leaf, it can be changed in place.
             with torch.enable_grad():
                 built = built.clone()
         self._before[name] = [(built, values)]

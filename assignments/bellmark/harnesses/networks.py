@@ -17,7 +17,7 @@ def sample(fn: probe.Function, arguments: probe.Arguments, n: int) -> probe.Obse
 
 
 def loss_and_direction(fn: probe.Function, arguments: probe.Arguments) -> probe.Observation:
-    """Like `loss_harness`, with a part "the gradient's direction" that no constant factor moves."""
+    """Like `loss_harness`, plus "the gradient's direction", which ignores a constant factor."""
     parts = loss_harness(fn, arguments)
     gradient = np.concatenate([g for name, g in parts.items() if name.startswith("loss.grad.")])
     return parts | {"the gradient's direction": gradient / (np.linalg.norm(gradient) or 1.0)}
@@ -29,7 +29,7 @@ def _weights(network: nn.Module) -> Array:
 
 
 def transfer(fn: probe.Function, arguments: probe.Arguments) -> probe.Observation:
-    """For a function that changes its second network by its first.
+    """For a function that updates its second network from its first.
 
     Parts: each network's flattened parameters, as `NAME's parameters`; "the two networks", which
     says whether they are still separate.

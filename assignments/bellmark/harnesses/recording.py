@@ -12,7 +12,7 @@ from bellmark.judging.probe import Arguments, Function, Observation
 
 
 class _LoopStopped(BaseException):
-    """Not an `Exception`, so that a loop's own `except` cannot run on past it."""
+    """Stops a loop. It is not an `Exception`, so the loop's `except Exception` cannot catch it."""
 
 
 class ScriptedEnv(gymnasium.Env[Any, Any]):

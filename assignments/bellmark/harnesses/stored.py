@@ -13,8 +13,8 @@ MAX_TRACED_STEPS = 7
 def learn(fn: Function, arguments: Arguments) -> Observation:
     """Run a function of a table, `V` or `Q`, and of `episodes` or a list of `transitions`.
 
-    Parts: "value", the table returned, with terminal states' entries set to 0 since nobody may
-    use them; "changed", which names the experience if it was altered. A short case also gets
+    Parts: "value", the table returned, with terminal states' entries set to 0 since those are
+    not graded; "changed", which names the experience if it was altered. A short case also gets
     one part for each entry learned, in order, so that feedback points at the first wrong step.
     """
     name = "Q" if "Q" in arguments else "V"
