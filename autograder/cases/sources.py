@@ -8,14 +8,14 @@ import sys
 from dataclasses import dataclass
 from functools import cache, cached_property
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from autograder.common.kit import STAFF_PACKAGES
 
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """One top-level function, class or constant."""
+    """One function, method, class or constant."""
 
     name: str
     node: ast.stmt
@@ -40,16 +40,27 @@ class Definition:
         return self.source.removeprefix(self.head)
 
     @cached_property
-    def stub(self) -> str:
-        """The source with the body, or each method's, left for the student to write."""
+    def functions(self) -> list["Definition"]:
+        """The function itself, or each method of the class."""
         nodes = self.node.body if isinstance(self.node, ast.ClassDef) else [self.node]
-        lines = self.source.splitlines(keepends=True)
-        for function in reversed([node for node in nodes if isinstance(node, ast.FunctionDef)]):
-            indent = " " * function.body[0].col_offset
-            start = _head_end(function) - self._first_line + 1
-            end = (function.end_lineno or 0) - self._first_line + 1
-            lines[start:end] = [f"{indent}# YOUR CODE HERE\n{indent}raise NotImplementedError\n"]
-        return "".join(lines)
+        return [Definition(n.name, n, self.module) for n in nodes if isinstance(n, ast.FunctionDef)]
+
+    def with_bodies(self, template: str) -> str:
+        """Return the source with each function's body replaced by the template.
+
+        The template may use `{indent}` and `{body}`.
+        """
+        source = self.source
+        for function in self.functions:
+            indent = " " * cast(ast.FunctionDef, function.node).body[0].col_offset
+            body = template.format(indent=indent, body=function.body)
+            source = source.replace(function.source, function.head + body, 1)
+        return source
+
+    @cached_property
+    def stub(self) -> str:
+        """The source with each function's body left for the student to write."""
+        return self.with_bodies("{indent}# YOUR CODE HERE\n{indent}raise NotImplementedError\n")
 
     @cached_property
     def needs(self) -> list["Definition | str"]:

@@ -13,7 +13,7 @@ from bellmark.judging.probe import Arguments
 
 
 class CaseSet:
-    """One question's cases for one seed. Each generator is drawn from when first needed."""
+    """One question's cases for one seed. Cases are drawn when they are first needed."""
 
     def __init__(self, question: Question, seed: str) -> None:
         self.question, self.seed = question, seed
@@ -55,5 +55,5 @@ class CaseSet:
 
 
 def _native(value: Any) -> Any:
-    """A stub that says `int` means one: `deque(maxlen=...)`, for instance, refuses NumPy's."""
+    """Turn a NumPy scalar into Python's own. `deque(maxlen=...)`, for one, refuses NumPy's."""
     return value.item() if isinstance(value, np.generic) else value

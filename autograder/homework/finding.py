@@ -26,7 +26,7 @@ def kit_folders() -> list[Path]:
 
 
 def _import_staff_packages() -> None:
-    """Import the kit's own, whatever else of the same name is on the path."""
+    """Import the kit's staff packages, even if the path has others with the same names."""
     for name in STAFF_PACKAGES:
         spec = importlib.machinery.PathFinder.find_spec(name, [str(KIT)])
         own = package_folder(name)
@@ -60,7 +60,7 @@ def find_homework(name: str) -> Path:
 
 
 def uses_torch(folder: Path) -> bool:
-    """Tell without loading the homework, so that both processes can import torch at once."""
+    """Read only the homework's text, so that the judge and workers can import torch in parallel."""
     library = package_folder("bellmark")
     return "torch" in packages_imported(folder, [KIT, *([library.parent] if library else [])])
 

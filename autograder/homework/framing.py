@@ -1,7 +1,7 @@
 """The cells that every notebook gets: one that sets up Colab, and one that checks the saved file.
 
-The grader knows both by their text, and runs neither. They bind nothing but imports, so that an
-edited one is still of no use to any answer.
+The grader recognises both by their text, and runs neither. They define no names except imports,
+so no answer can depend on them, even if a student edits them.
 """
 
 from autograder.homework.questions import Homework

@@ -1,4 +1,4 @@
-"""Which packages a homework imports, told from its text alone."""
+"""Find the packages that a homework imports, without running it."""
 
 import os
 import re
@@ -38,7 +38,7 @@ def packages_imported(folder: Path, kit: Sequence[Path]) -> set[str]:
 
 
 def _text(file: Path) -> str:
-    """Return it with each statement on a line of its own."""
+    """Return the file's text, with each statement on a line of its own."""
     text = file.read_text(encoding="utf-8-sig", errors="replace")
     return text.replace("\\\n", " ").replace(";", "\n ")
 
@@ -52,7 +52,7 @@ def _modules(statement: re.Pattern[str], text: str) -> Iterator[str]:
 
 
 def _python_files(folder: Path) -> Iterator[Path]:
-    """Enter only folders that an import names, so not a virtual environment or a class's work."""
+    """Enter only the folders that an import names. This skips environments and students' work."""
     named: set[str] = set()
     for parent, folders, _ in os.walk(folder):
         for file in filter(Path.is_file, Path(parent).glob("[!.]*.py")):

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from typing import NamedTuple
 
 from autograder.cases.sources import Definition
 from autograder.common.errors import InputError
-from autograder.common.files import read_text
 from autograder.homework.framing import last_cells, set_up_cell
+from autograder.homework.lesson_file import read_lesson
 from autograder.homework.questions import Homework, Question
 from bellmark.reading.notebooks import Cell
 
 PLACEHOLDER = "*Write your answer here.*"
-_FENCE = re.compile(r"^```python\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
 _DIRECTIVE = re.compile(r"# (question|written|given): *(\w+)")
 
 
@@ -25,17 +23,7 @@ class Piece(NamedTuple):
     """One of "text", "code", "answer", "check", "written" and "saved", the last cell."""
     id: str = ""
     """The question that an answer, a check or a written answer belongs to."""
-
-
-@cache
-def _lesson(homework: Homework) -> list[Cell]:
-    # Grading needs these cells too, and importing a notebook library would slow its start.
-    parts = _FENCE.split(read_text(homework.folder / "lesson.md"))
-    cells = []
-    for index, part in enumerate(parts):
-        kind, texts = ("code", [part]) if index % 2 else ("markdown", part.split("\n\n\n"))
-        cells += [Cell(kind, text.strip("\n")) for text in texts if text.strip()]
-    return cells
+    tags: tuple[str, ...] = ()
 
 
 def pieces(
@@ -43,21 +31,21 @@ def pieces(
 ) -> list[Piece]:
     """Return the notebook's cells.
 
-    A question that `answers` lacks gets its stub, and one that `points` lacks shows its own.
+    `answers` replaces the stubs, and `points` the declared points. Both are keyed by question id.
     """
     answers = answers or {}
     written = {question.id: question for question in homework.written}
     result = []
-    for cell in _lesson(homework):
+    for cell, tags in read_lesson(homework.folder / "lesson.md"):
         found = _DIRECTIVE.fullmatch(cell.source.strip()) if cell.kind == "code" else None
         if not found:
-            result.append(Piece(cell, "code" if cell.kind == "code" else "text"))
+            result.append(Piece(cell, "code" if cell.kind == "code" else "text", tags=tags))
         elif found[1] == "question" and (question := homework.by_id.get(name := found[2])):
             source = answers.get(name, question.definition.stub).rstrip()
             worth = _points(question, points.get(name, question.points))
             result += [
                 Piece(Cell("markdown", worth), "text"),
-                Piece(Cell("code", source), "answer", name),
+                Piece(Cell("code", source), "answer", name, tags),
                 Piece(Cell("code", f"check({name})"), "check", name),
             ]
         elif found[1] == "written" and (name := found[2]) in written:
@@ -67,9 +55,10 @@ def pieces(
             else:
                 # A new line under the heading would be read as the student's answer.
                 _add_to_heading(result, written[name].heading, f" ({worth})")
-            result.append(Piece(Cell("markdown", answers.get(name, PLACEHOLDER)), "written", name))
+            answer = Cell("markdown", answers.get(name, PLACEHOLDER))
+            result.append(Piece(answer, "written", name, tags))
         elif found[1] == "given" and (given := _given(homework, found[2])):
-            result.append(Piece(Cell("code", given.source.rstrip()), "code"))
+            result.append(Piece(Cell("code", given.source.rstrip()), "code", tags=tags))
         else:
             raise InputError(f"{homework.name}/lesson.md: nothing is declared for {found[0]!r}.")
     placed = [piece.id for piece in result if piece.role in ("answer", "written")]
@@ -79,7 +68,7 @@ def pieces(
     first_code = next((at for at, piece in enumerate(result) if piece.role != "text"), 0)
     result.insert(first_code, Piece(set_up_cell(homework), "code", "set-up"))
     heading, last = last_cells(homework)
-    return [*result, Piece(heading, "text", "saved"), Piece(last, "saved")]
+    return [*result, Piece(heading, "text", "saved"), Piece(last, "saved", tags=("otter_ignore",))]
 
 
 def solutions(homework: Homework) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Write a homework's cells as a notebook, and its public cases as JSON."""
+"""Write a homework's cells as a notebook."""
 
 import json
 from collections.abc import Iterable
@@ -13,13 +13,13 @@ METADATA = {
 
 
 def notebook_of(pieces: Iterable[Piece]) -> dict[str, Any]:
-    """Return a notebook whose cell ids follow from its content's order, so that builds repeat."""
+    """Return a notebook. Its cell ids are not random, so that every build gives the same file."""
     cells = []
-    for number, (cell, role, name) in enumerate(pieces):
+    for number, (cell, role, name, tags) in enumerate(pieces):
         fields = {
             "cell_type": cell.kind,
             "id": f"{role}-{name or number}"[:64],
-            "metadata": {"tags": ["otter_ignore"]} if role == "saved" else {},
+            "metadata": {"tags": list(tags)} if tags else {},
             "source": cell.source,
         }
         unrun: dict[str, Any] = {"outputs": [], "execution_count": None}
@@ -28,7 +28,7 @@ def notebook_of(pieces: Iterable[Piece]) -> dict[str, Any]:
 
 
 def notebook_text(notebook: dict[str, Any]) -> str:
-    """Lay it out as Jupyter does. nbformat would take longer to import than a build takes."""
+    """Return the notebook as JSON, laid out as Jupyter saves it. nbformat is slow to import."""
     cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
     text = json.dumps(notebook | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
     return text + "\n"

@@ -19,7 +19,7 @@ CaseGenerator: TypeAlias = Callable[..., Iterable[Arguments]]
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    """Something that an answer gets entirely right, for the points, or does not."""
+    """One check of an answer. It earns all of its points, or none."""
 
     title: str
     points: float
@@ -47,7 +47,7 @@ class Question:
     mistakes: Sequence[Mistake] = ()
     variants: Sequence[Variant] = ()
     builds_on: Sequence[Function] | None = None
-    """The helpers that may be blank without cost. By default, those that the reference calls."""
+    """Helpers that may be blank without costing points here. By default, the reference's."""
 
     @cached_property
     def id(self) -> str:

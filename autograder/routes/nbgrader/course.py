@@ -1,12 +1,11 @@
 """Add a homework to an nbgrader course folder, new or in use."""
 
-import ast
 import re
 from pathlib import Path
 from typing import Any
 
 from autograder.common.files import replace_file
-from autograder.homework.lesson import Piece, solutions
+from autograder.homework.lesson import Piece
 from autograder.homework.notebooks import notebook_of, notebook_text
 from autograder.routes.handout.bundles import Bundle, inside
 from autograder.routes.handout.students import student_files, student_pieces
@@ -14,7 +13,7 @@ from autograder.routes.staff.settings import Settings
 from bellmark.reading.notebooks import Cell
 
 STAFF_FOLDER = "bellmark_staff"
-"""Lies beside source/, since nbgrader releases everything in there."""
+"""It is outside source/, because nbgrader releases everything in that folder."""
 _CONFIG = b"""\
 # Bellmark grades its own assignments, confined.
 try:
@@ -32,6 +31,7 @@ _UNGUARDED_CONFIG = re.compile(
     re.MULTILINE,
 )
 _CHECK = "from bellmark.platforms import check  # the same, but Validate hears when it fails"
+_MARKED_SOLUTION = "{indent}### BEGIN SOLUTION\n{body}{indent}### END SOLUTION\n"
 _HIDDEN = """
 ### BEGIN HIDDEN TESTS
 from bellmark.platforms import hidden_tests
@@ -67,12 +67,12 @@ def extend_config(course: Path) -> None:
 
 def _source_notebook(settings: Settings) -> bytes:
     homework, policy = settings.homework, settings.policy
-    answers = {name: _with_markers(source) for name, source in solutions(homework).items()}
+    answers = {q.id: q.definition.with_bodies(_MARKED_SOLUTION) for q in homework.questions}
     pieces = student_pieces(homework, policy, answers)
     first_question = next(at for at, piece in enumerate(pieces) if piece.role == "answer") - 1
     pieces.insert(first_question, Piece(Cell("code", _CHECK), "code", "validate"))
     notebook = notebook_of(pieces)
-    for cell, (_, role, name) in zip(notebook["cells"], pieces, strict=True):
+    for cell, (_, role, name, tags) in zip(notebook["cells"], pieces, strict=True):
         metadata = cell["metadata"]
         if role == "answer":
             metadata["nbgrader"] = cell_metadata(f"answer-{name}", solution=True)
@@ -83,7 +83,7 @@ def _source_notebook(settings: Settings) -> bytes:
             metadata["nbgrader"] = cell_metadata(f"written-{name}", True, policy.written[name])
         elif role == "code" and "with experiment(" in cell["source"]:
             # nbgrader honours this tag, and Jupyter's Run All does not.
-            metadata["tags"] = ["skip-execution"]
+            metadata["tags"] = list(dict.fromkeys([*tags, "skip-execution"]))
     return notebook_text(notebook).encode()
 
 
@@ -91,14 +91,3 @@ def cell_metadata(name: str, solution: bool = False, points: float | None = None
     fields = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
     fields |= {"grade": points is not None, "task": False}
     return fields if points is None else fields | {"points": points}
-
-
-def _with_markers(source: str) -> str:
-    """Mark the body of the function, or of each method, as nbgrader's solution region."""
-    top, lines = ast.parse(source).body[0], source.splitlines()
-    for function in reversed(top.body if isinstance(top, ast.ClassDef) else [top]):
-        if isinstance(function, ast.FunctionDef):
-            indent = " " * function.body[0].col_offset
-            lines.insert(function.end_lineno or 0, f"{indent}### END SOLUTION")
-            lines.insert(function.body[0].end_lineno or 0, f"{indent}### BEGIN SOLUTION")
-    return "\n".join(lines)

@@ -1,6 +1,5 @@
 """Look for a homework's secrets in what students will get."""
 
-import ast
 import json
 import os
 import re
@@ -19,10 +18,10 @@ from bellmark.reading.notebooks import Unreadable, parse_cells
 
 STAFF_FILES = ("seed", "autograder.zip", SETTINGS)
 _TEXT_SUFFIXES = (".py", ".ipynb", ".json", ".md", ".txt", ".toml", ".html")
-_TELLING_TOKENS = 12
-"""A shorter body, such as `return "c"`, says nothing unless it stands under its own heading."""
-_TELLING_CHARACTERS = 60
-"""A shorter case could turn up in another's text by chance."""
+_MIN_BODY_TOKENS = 12
+"""A shorter body, such as `return "c"`, is a leak only together with its `def` line."""
+_MIN_CASE_CHARACTERS = 60
+"""A shorter case could turn up in a file by chance."""
 
 
 def refuse_leaks(homework: Homework, seed: str, files: Mapping[str, bytes]) -> None:
@@ -82,14 +81,11 @@ def _tokens(text: str) -> str:
 
 def _giveaways(question: Question) -> set[str]:
     """Return the body of the function, or of each method, as `_tokens` gives it."""
-    source = question.definition.source
-    top, lines = ast.parse(source).body[0], source.splitlines()
     giveaways = set()
-    for function in top.body if isinstance(top, ast.ClassDef) else [top]:
-        if isinstance(function, ast.FunctionDef):
-            body = _tokens("\n".join(lines[function.body[0].end_lineno : function.end_lineno]))
-            whole = _tokens("\n".join(lines[function.lineno - 1 : function.end_lineno]))
-            giveaways.add(body if len(body.split()) >= _TELLING_TOKENS else whole)
+    for function in question.definition.functions:
+        body = _tokens(function.body)
+        whole = _tokens(function.source[function.source.index("def ") :])  # without decorators
+        giveaways.add(body if len(body.split()) >= _MIN_BODY_TOKENS else whole)
     return giveaways
 
 
@@ -124,7 +120,7 @@ def _hidden_cases(question: Question, seed: str, packed: Mapping[str, str]) -> I
             f"A hidden case of {question.id} is public on every seed. Make it depend on rng, or "
             f"give its criterion other public= cases: {min(constant, key=len)[:200]}"
         )
-    telling = [case for case in hidden - public if len(case) >= _TELLING_CHARACTERS]
+    long_enough = [case for case in hidden - public if len(case) >= _MIN_CASE_CHARACTERS]
     for name, text in packed.items():
-        if any(case in text for case in telling):
+        if any(case in text for case in long_enough):
             yield f"{name} holds a hidden case of {question.id}."
