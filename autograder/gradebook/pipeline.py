@@ -58,7 +58,9 @@ def _run(request: Request, stack: ExitStack) -> int:
     history = load_history(out)
     course = load_course(request.course)
     roster = read_roster(request.roster) if request.roster else []
-    gradebook = request.gradebook and read_gradebook(request.gradebook, name, request.column)
+    gradebook = (
+        read_gradebook(sheet, name, request.column) if (sheet := request.gradebook) else None
+    )
     seed = _seed(request, course, out)
 
     # 2. Get the homework's questions and points: from the cache, or else from the grader.

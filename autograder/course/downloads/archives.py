@@ -20,7 +20,7 @@ from autograder.course.downloads.files import LINK, File, Limits, listed, printa
 from bellmark.reading.notebooks import Unreadable
 
 STUDENT_ARCHIVE = Limits(files=50_000, gigabytes=2)
-"""For an archive together with those inside it."""
+"""The limits for one archive, including the archives inside it."""
 MAX_DEPTH = 3
 MAX_TAR_GIGABYTES = 4
 """A compressed tar can only be read from its start, so its files are kept in memory."""
@@ -74,7 +74,7 @@ def files_in_download(path: Path, keep_open: contextlib.ExitStack) -> list[File]
 
 
 def opened(upload: File, deeply: bool = True) -> list[File]:
-    """Return a file, or all that it holds. A bad archive stands for itself, with its problem."""
+    """Return the file, or an archive's files. A bad archive is returned with its problem."""
     return _opened(upload, _Allowance(STUDENT_ARCHIVE), 1, deeply)
 
 
@@ -102,7 +102,7 @@ def _opened(upload: File, allowance: _Allowance, depth: int, deeply: bool) -> li
 
 @lru_cache(maxsize=MAX_DEPTH)
 def _zip(upload: File) -> zipfile.ZipFile:
-    """Only the latest stay open, so that a class's zips are not all in memory at once."""
+    """Only recent zips stay open, so that a class's zips are not all in memory at once."""
     return zipfile.ZipFile(io.BytesIO(upload.read()))
 
 
@@ -133,7 +133,7 @@ def _in_tar(stream: IO[bytes], allowance: _Allowance) -> Iterable[File]:
                 yield File(parts, problem=problem)
             else:
                 yield File(parts, partial(zlib.decompress, zlib.compress(member.read(), 1)))
-        # tarfile takes a file that stops between two members for a whole one.
+        # tarfile does not notice an archive that is cut off between two members.
         if archive.fileobj and archive.fileobj.tell() < archive.offset + tarfile.BLOCKSIZE:
             raise tarfile.ReadError("it is cut short")
 

@@ -156,7 +156,7 @@ def _doubts(other: Copy, best: Copy, headings: Mapping[str, str]) -> Iterator[Ho
 
 
 def _names(files: Iterable[File]) -> tuple[str, ...]:
-    """Name the likeliest work first. A folder of clutter is named once, but for its notebooks."""
+    """Name the likeliest work first. For a folder like .git, name only it and its notebooks."""
     names = []
     for file in sorted(files, key=lambda file: not is_named_as_work(file)):
         cut = next((at for at, part in enumerate(file.parts[:-1]) if is_clutter(part)), None)

@@ -29,12 +29,12 @@ class Contents(NamedTuple):
     cells: Sequence[Cell] = ()
     is_notebook: bool = False
     problem: str = ""
-    """Why it cannot be read, if it looks like work all the same."""
+    """Why the file cannot be read. Set only if it looks like a student's work."""
 
 
 class _Definition(NamedTuple):
     code: str
-    """Equal however the code is laid out or commented. Empty if it is still to be written."""
+    """The code without layout or comments. Empty if the student has not written it."""
     uses: frozenset[str] = frozenset()
     is_import: bool = False
 

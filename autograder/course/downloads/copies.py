@@ -20,7 +20,7 @@ from bellmark.reading.notebooks import Unreadable
 from bellmark.reading.work import HandIn, read_work
 
 MAX_FILES = 200
-"""How many of one student's files are looked into."""
+"""The most files of one student that are read."""
 
 
 @dataclass(eq=False)
@@ -49,7 +49,7 @@ class Copy:
 
     @cached_property
     def modules(self) -> dict["Copy", str]:
-        """Those beside it that it imports, with their code."""
+        """The scripts beside it that it imports, with their code."""
         if not (self.beside and self.contents.cells):
             return {}
         files = {path: each.file for path, each in self.beside.items()}
@@ -77,7 +77,7 @@ def hand_in(file: File, beside: Mapping[str, File]) -> HandIn:
 
 
 def every_file(uploads: Iterable[Upload]) -> list[Upload]:
-    """Return an upload for each file, with those in archives in place of the archive."""
+    """Return an upload for each file, replacing each archive with the files inside it."""
     found = []
     for upload in uploads:
         own, depth = upload.own_name or upload.file.parts, len(upload.file.parts)
@@ -89,7 +89,7 @@ def every_file(uploads: Iterable[Upload]) -> list[Upload]:
 def versions_of(
     uploads: list[Upload], questions: Collection[str], accepted: Callable[[Upload], bool]
 ) -> tuple[list[Copy], list[File]]:
-    """Return the versions, likeliest first, and the work that is beyond the limit."""
+    """Return the files that could be graded, likeliest first, and those beyond MAX_FILES."""
 
     def unlikelihood(upload: Upload) -> tuple[bool, ...]:
         file = upload.file
@@ -110,7 +110,7 @@ def versions_of(
     ]
     for version in versions if scripts else ():
         attempt = version.upload.attempt
-        # A module that is sent later still belongs to it, until another notebook is sent.
+        # A module sent later belongs to this notebook, unless a newer notebook came first.
         later = [v for v in versions if v.upload.attempt > attempt and v.contents.is_notebook]
         end = min((each.upload.attempt for each in later), default=(float("inf"),))
         usable = [

@@ -23,16 +23,16 @@ DOWNLOAD = Limits(files=200_000, gigabytes=50)
 CHECKPOINTS = ".ipynb_checkpoints"
 LINK = "It is a link or a device, not a file, so it was not opened."
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
-"""What reading a damaged zip raises."""
+"""The errors that reading a damaged zip can raise."""
 
 _JUNK = {"__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini"}
-"""Written by the system, never by a person."""
+"""Files that the operating system writes."""
 _NOT_OPENED = {".git", "site-packages", "node_modules"}
 
 
 class File(NamedTuple):
     parts: tuple[str, ...]
-    """Its path within the download. An empty folder's ends in an empty name."""
+    """Its path within the download. For an empty folder, the last part is empty."""
     load: Callable[[], bytes] = bytes
     problem: str = ""
     """Why it cannot be read, if that is known without reading."""

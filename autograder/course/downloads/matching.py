@@ -37,7 +37,7 @@ class Person(NamedTuple):
 def enrol(
     submissions: list[Submission], people: Sequence[Person], source: str, is_gradebook: bool
 ) -> list[Submission]:
-    """Complete the students from `people`, and return an empty submission for each one left."""
+    """Add names and ids from `people`. Return an empty submission for each unmatched person."""
     index = _Index(people)
     ids = Ids(id for submission in submissions for id in submission.ids)
     claims: dict[int, list[tuple[int, Submission, Student]]] = defaultdict(list)
@@ -96,7 +96,7 @@ class _Index:
     def __init__(self, people: Sequence[Person]) -> None:
         self.kinds = {kind for person in people for kind, _ in person.keys}
         self.groups: dict[str, dict[str, list[Person]]] = defaultdict(lambda: defaultdict(list))
-        """By their letters and then by their numbers, which Canvas runs together."""
+        """Groups by name without punctuation, then by numbers: Canvas writes Team 1-1 as team11."""
         self.unpadded_groups: dict[str, dict[str, list[Person]]] = defaultdict(
             lambda: defaultdict(list)
         )
@@ -114,7 +114,7 @@ class _Index:
                 self.by["name", spelling][person.line] = person
 
     def group(self, submission: Submission) -> list[Person]:
-        """Only a submission in a group's name is a group's: the column may mean tutorial groups."""
+        """Return the members of the group that the submission is named after, if there is one."""
         if len(submission.students) > 1 or not submission.uploads:
             return []
         student = submission.students[0]
@@ -149,7 +149,7 @@ class _Index:
                         and not (prefix and "@" in value and other == "email")
                     }
                     yield rank, list(found.values())
-        # Where ids could be compared and differ, an equal name is another person's.
+        # Match by name only if no ids can be compared: two people may share a name.
         if not self.kinds.intersection(kind for kind, _ in student.keys if kind != "any"):
             names = _spellings(student.name) or [_letters(value) for _, value in student.keys]
             names += [s for kind, name in student.keys if kind == "name" for s in _spellings(name)]
@@ -163,7 +163,7 @@ class _Index:
 
 
 def _is_plausible(student: Student, person: Person, kind: str, other: str) -> bool:
-    """A Moodle team's number, or a Canvas one in another id's column, may fit by chance."""
+    """A Moodle or Canvas number may match by chance, so part of the name must match too."""
     if kind != "moodle" and (kind, other) != ("canvas", "any"):
         return True
     given, words = _letters(student.name), _words(person.name)

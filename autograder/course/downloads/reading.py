@@ -43,7 +43,7 @@ class Intake:
     plain: bool = False
     """Whether to take every name as it stands, and recognise no platform."""
     zone: tzinfo | None = None
-    """The course's, which settles what a zone's abbreviation means."""
+    """The course's time zone, which decides what an abbreviation such as CST means."""
     layouts: set[str] = field(default_factory=set)
     strays: list[Stray] = field(default_factory=list)
     _found: dict[tuple[str, ...], Submission] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Intake:
     def read(
         self, paths: Sequence[Path], skip: Collection[Path], keep_open: contextlib.ExitStack
     ) -> list[Submission]:
-        """`skip` holds the resolved paths of what is no student's work."""
+        """`skip` holds the resolved paths of the staff's own files, such as the roster."""
         loose = []
         for number, path in enumerate({path.absolute(): path for path in paths}.values()):
             if path.is_dir():
@@ -188,7 +188,7 @@ class Intake:
                 flags = _copies(name, own)
                 yield Submission(owner, id, [student], [Upload(each) for each in own], flags)
             for rival in rivals:
-                # Nothing says that one person wrote them all, so none of them is dropped.
+                # They may be by different students, so none of them is dropped.
                 file = rival.file
                 wish = " - ".join([id, *file.parts[1:-1], file.stem])
                 flag = f"Ambiguous: {name} holds {len(rivals)} sets of answers. Each has a row."
@@ -263,7 +263,7 @@ def _give_ids(submissions: Collection[Submission]) -> None:
 
 
 def _unwrapped(files: list[File]) -> list[File]:
-    """Return the files without the one folder that holds them all, or none if there is none."""
+    """Remove the top folder from each path. Return [] if the files do not share one."""
     if len({file.parts[0] for file in files}) > 1 or any(len(f.parts) == 1 for f in files):
         return []
     return [file._replace(parts=file.parts[1:]) for file in files if file.parts[1:] != ("",)]

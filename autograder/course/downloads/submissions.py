@@ -1,4 +1,4 @@
-"""What a download turns out to hold."""
+"""The students, submissions and files that are found in a download."""
 
 import os
 import re
@@ -29,7 +29,7 @@ class Student:
 
     @property
     def names(self) -> list[str]:
-        """Everything that an extension may call them by."""
+        """Every id and name under which the course file may give them an extension."""
         return [self.id, self.name, *(value for _, value in self.keys)]
 
 
@@ -52,7 +52,7 @@ class Submission:
     """Everything from one student or one group."""
 
     owner: tuple[str, ...]
-    """The platform's own identity for them. Only this ever joins two uploads."""
+    """The platform and its id for them. Uploads are joined only if this is equal."""
     id: str
     students: list[Student]
     uploads: list[Upload]

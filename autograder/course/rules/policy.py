@@ -26,7 +26,7 @@ class Policy:
     due: datetime | None
     extensions: dict[str, datetime | timedelta]
     course_extensions: dict[str, datetime | timedelta]
-    """For every homework. One that a student has for this homework replaces it."""
+    """Extensions for every homework. A student's extension for this homework replaces theirs."""
     zone: tzinfo | None
 
     @property
@@ -49,7 +49,7 @@ class Policy:
         return replace(result, questions=questions, score=score, max_score=self.max_score)
 
     def for_student(self, result: Result) -> Result:
-        """Return what its author may see: no more than the hint level, and nothing of staff's."""
+        """Return what the student may see: hints up to the course's level, and no staff notes."""
         questions = [cut_to_level(question, self.hints) for question in result.questions]
         fault = result.fault and "Not graded, through a fault of the grader."
         return replace(result, questions=questions, flags=[], holds=[], fault=fault)
@@ -83,7 +83,7 @@ class Policy:
         grace = timedelta(minutes=self.late.grace_minutes)
         if submitted.astimezone(timezone.utc) <= due.astimezone(timezone.utc) + grace:
             return Lateness(due=due)
-        # Within one zone Python subtracts wall clocks, so the day that clocks change is one day.
+        # In one zone, Python subtracts clock times, so a day of 23 or 25 hours counts as one.
         overdue = submitted.astimezone(zone) - due.astimezone(zone) - grace
         return self.late.after(max(1, overdue / DAY), due)
 
@@ -94,7 +94,7 @@ class Policy:
 
 
 def cut_to_level(question: QuestionResult, hints: Hints) -> QuestionResult:
-    """Why an answer could not be run is not a hint, so every level tells that."""
+    """Remove hints beyond the level. Every level says why an answer could not be run."""
     question = replace(question, behaviour=None)
     if hints == "full":
         return question

@@ -37,7 +37,7 @@ class Gradebook(NamedTuple):
     @property
     def maximum(self) -> float | None:
         """None if the file does not say."""
-        # With two marks, or a space, the last mark is the decimal one.
+        # In 1.000,5 or 1 000,5 the last separator is the decimal point.
         text = re.sub(r"\s|[.,](?=.*[.,])", "", self.column.maximum)
         if text and (number(text) is None or re.fullmatch(r"\d+[.,]000", text)):
             raise InputError(
@@ -66,7 +66,7 @@ class Gradebook(NamedTuple):
         """
         table, at = self.table, self.column.at
         scale = self.maximum / out_of if self.maximum and out_of else 1.0
-        # Keep what the platform itself may have written. Anything else is a spreadsheet's doing.
+        # Keep a format that the platform writes. Any other format came from a spreadsheet.
         own = {"Canvas": ";", "Blackboard": "\t"}.get(self.platform)
         delimiter = own if own and table.delimiter == own else ","
         mark = "," if self.platform == "Canvas" and "," in self.column.maximum else "."
@@ -162,7 +162,7 @@ def _chosen(table: Table, columns: list[Column], homework: str, wanted: str | No
 
 
 def _moodle_column(table: Table, wanted: str | None) -> Column:
-    """Titles are translated, but the grade always stands before its maximum, the same for all."""
+    """Titles may be translated. The grade is just before the maximum, equal in every row."""
     table = table._replace(rows=[row for row, _ in student_rows(table)])
     maximum = table.column("maximumgrade")
     if maximum is None:

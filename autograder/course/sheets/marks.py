@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     points: float | None
     comment: str
     version: str
-    """Of the written answer that the row was made for."""
+    """A digest of the written answer that the row was made for."""
     place: str
     is_outdated: bool = False
     """Whether the student has handed in another file since it was made."""
@@ -49,7 +49,7 @@ def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Ma
             question = _question(table, row, question, maxima)
             if question == REVIEWED and question not in worth and (points or not row.at(comment)):
                 raise table.error(row, f"a {REVIEWED} row needs a comment, and empty points.")
-            # An override's row is often a copy of a written one, with that one's out_of.
+            # Ignore an override's out_of: the row is often copied from a written question's.
             marked_out_of = number(row.at(out_of)) if question in policy.written else None
             value = _points(table, row, points, maxima[question], marked_out_of)
             if row.at(comment) and row.at(name) and len(row.cells) <= (out_of or 0):
@@ -70,7 +70,7 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def looks_like_marks(path: Path) -> bool:
-    """Tell by its name, or else by its header, whatever is wrong with its rows."""
+    """Whether the file's name or header suggests a sheet of marks, even if its rows are bad."""
     # Office programs keep a lock file beside an open sheet.
     if path.name.startswith(("~$", ".")) or not path.is_file():
         return False

@@ -38,7 +38,7 @@ def is_moodle(header: list[str]) -> bool:
 
 def is_canvas(header: list[str]) -> bool:
     keys = set(map(title_key, header))
-    # Anyone's own list may have two names, an id and a section.
+    # A hand-made roster may also have two name columns, an id and a section.
     is_export = "sisloginid" in keys or any(re.search(r"\(\d+\)\s*$", cell) for cell in header)
     is_split = is_export and {"lastname", "firstname"} <= keys
     return {"id", "section"} <= keys and ("student" in keys or is_split)
@@ -55,7 +55,7 @@ def people_in(table: Table) -> list[Person]:
     people: dict[tuple[object, ...], Person] = {}
     for row, person in student_rows(table):
         if person.keys or person.name:
-            # A line that was pasted twice is one person, but two bare equal names are two.
+            # A line that was pasted twice is one person. Equal names with no ids are two people.
             same = (person.name, *person.keys) if person.keys else (row.line,)
             first = people.setdefault(same, person)
             if first._replace(line=row.line, group=person.group) != person:
@@ -66,7 +66,7 @@ def people_in(table: Table) -> list[Person]:
 
 
 def student_rows(table: Table) -> Iterator[tuple[Row, Person]]:
-    """Yield each row with whom it names, which may be nobody. Totals and the like are left out."""
+    """Yield each row and its person, who may be blank. Skip summary rows such as totals."""
     columns = [(kind, table.column(title)) for kind, titles in _IDS.items() for title in titles]
     name, group = table.column(*_NAMES), table.column(*_GROUPS)
     halves = [table.column(*_FIRST), table.column(*_LAST)]

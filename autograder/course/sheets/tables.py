@@ -1,4 +1,4 @@
-"""Read a table as spreadsheets save it, and write one that they cannot take for formulas."""
+"""Read a table as spreadsheets save it, and write one in which no text becomes a formula."""
 
 import contextlib
 import csv

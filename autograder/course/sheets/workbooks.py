@@ -13,7 +13,7 @@ import openpyxl
 from autograder.common.errors import InputError
 
 MAX_MEGABYTES = 50
-"""Once unpacked. A gradebook of 5,000 students and 100 columns takes about 20."""
+"""The limit once unpacked. A gradebook of 5,000 students and 100 columns takes about 20."""
 
 
 def read_worksheets(path: Path, data: bytes) -> dict[str, list[tuple[int, list[str | None]]]]:

@@ -21,7 +21,7 @@ _NAME = re.compile(
 
 def sort(files: list[File]) -> Sorted | None:
     matches, rest = matching(_NAME, files)
-    # Both the assignment's title and the username may hold underscores. The receipt tells.
+    # Both the assignment's title and the username may hold underscores. The receipt names the user.
     receipts = {found["head"]: _receipt(file) for found, file in matches if found["receipt"]}
     heads = [found["head"] for found, _ in matches]
     shared = os.path.commonprefix(heads).rpartition("_")[0]  # noqa: RUF071 (these are no paths)

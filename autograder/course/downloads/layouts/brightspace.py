@@ -17,7 +17,7 @@ _NAME = re.compile(
     r" ?- (?P<time>(?:(?!- ).)*\b20\d\d\b.*?\d\d(?:\s?[AaPp][Mm])?)(?: ?- (?P<original>.+))?"
 )
 _STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{5,}\b")
-"""Some sites put it before or after the name."""
+"""Some sites put this before or after the student's name."""
 
 
 def _name(found: re.Match[str]) -> str:

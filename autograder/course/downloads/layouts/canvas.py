@@ -25,7 +25,7 @@ def sort(files: list[File]) -> Sorted | None:
     submissions = []
     for user, own in by_user.items():
         own.sort(key=lambda entry: -entry[0])
-        # Files that are late and files that are not cannot be of one attempt.
+        # A late file and an on-time file belong to different attempts.
         newest = {_is_late(found): number for number, found, _ in reversed(own)}
         replaced: dict[tuple[str, bool], int] = defaultdict(int)
         for number, found, file in own:
@@ -50,7 +50,7 @@ def _series(found: re.Match[str]) -> str:
 
 
 def _is_surely_canvas(matches: list[re.Match[str]], rest: list[File]) -> bool:
-    """Such names are easily met by chance, and a wrong guess would join two students."""
+    """Other files can have Canvas-like names by chance. A wrong guess would join two students."""
     uploads = [found for found in matches if found["file"]]
     users = {found["user"] for found in matches}
     notebooks = {_series(found) for found in uploads if found[0].endswith(".ipynb")}

@@ -57,7 +57,7 @@ def own_name(file: File, original: str | None) -> tuple[str, ...]:
 def timed(
     file: File, time: str, zone: tzinfo | None = None, course_zone: tzinfo | None = None
 ) -> Upload:
-    """The zones are those of `parse_time`."""
+    """See `parse_time` for what the two time zones mean."""
     when = parse_time(time, zone, course_zone)
     in_order = when and when.replace(tzinfo=when.tzinfo or timezone.utc).timestamp()
     return Upload(

@@ -11,7 +11,7 @@ from autograder.course.downloads.submissions import Stray
 def sort(
     files: list[File], folder: str, assignments: list[str], zone: tzinfo | None
 ) -> Sorted | None:
-    """`folder` is the name of the one that holds the files; `assignments` are names to look for."""
+    """`folder` names the folder that holds the files. `assignments` are names to look for."""
     if any(file.parts[0] == "submitted" and len(file.parts) > 3 for file in files) and any(
         file.parts[0] in ("nbgrader_config.py", "gradebook.db", "source") for file in files
     ):
