@@ -1,4 +1,4 @@
-"""Make a pencil-and-paper quiz with other numbers on each paper, or score its responses."""
+"""Make a pencil-and-paper quiz with different numbers on each paper, or score its responses."""
 
 import argparse
 import re

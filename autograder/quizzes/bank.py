@@ -58,12 +58,12 @@ class Entry:
                     [choices[i] for i in rng.permutation(len(choices))],
                 )
         raise self._fault(
-            f"in {MAX_DRAFTS} drafts, never were the working, {self.mistakes[0].id} and "
-            f"{N_WRONG - 1} more mistakes all exact to {PLACES} decimal places and all different"
+            f"none of {MAX_DRAFTS} drafts could be used. The working, {self.mistakes[0].id} and "
+            f"{N_WRONG - 1} more mistakes must give different numbers, exact to {PLACES} decimals"
         )
 
     def _right_answer(self, draft: Draft) -> float:
-        """The working is a second, independent route to the key, so each checks the other."""
+        """Return the reference's answer, after checking that the working gives the same number."""
         try:
             with authors_errors(self.folder):
                 right = float(draft.solve(self.question.function()))
@@ -78,7 +78,10 @@ class Entry:
         return right
 
     def _wrong_choices(self, draft: Draft, right: float) -> tuple[Choice | None, list[Choice]]:
-        """Return the first mistake's choice and the others'. Each has just one explanation."""
+        """Return the first mistake's choice, and the other mistakes' choices.
+
+        A number is left out if mistakes with different hints give it.
+        """
         giving: dict[str, list[Mistake]] = defaultdict(list)
         for mistake in self.mistakes:
             try:

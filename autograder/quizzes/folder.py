@@ -15,7 +15,7 @@ from autograder.course.sheets.tables import csv_text
 from autograder.quizzes.bank import Entry, draw_papers
 from autograder.quizzes.canvas import canvas_package
 from autograder.quizzes.moodle import moodle_xml
-from autograder.quizzes.owners import Owners, remember
+from autograder.quizzes.owners import Owners, update_owner
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
 from autograder.quizzes.sheets import blank_sheet
@@ -54,7 +54,7 @@ def draw_quiz(
     quiz.papers += added
     owned |= {person.line: paper for person, paper in zip(missing, added, strict=True)}
     for person in people:
-        remember(owned[person.line], person)
+        update_owner(owned[person.line], person)
     return quiz
 
 

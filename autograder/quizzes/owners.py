@@ -6,19 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from autograder.common.errors import InputError
+from autograder.common.names import id_key
 from autograder.course.downloads.matching import Person
-from autograder.course.sheets.tables import as_text
 from autograder.quizzes.papers import LETTERS, Paper
 
 _PLATFORMS = ("canvas", "moodle")
 
 
-def id_key(text: str) -> str:
-    """Equal for ids that a spreadsheet may turn into one another, as it does 007 into 7."""
-    return unicodedata.normalize("NFC", as_text(text)).casefold().lstrip("'0")
-
-
-def remember(paper: Paper, person: Person) -> None:
+def update_owner(paper: Paper, person: Person) -> None:
     """Keep what this roster knows of the paper's owner, for later rosters and for responses."""
     paper.keys = list(dict.fromkeys([*paper.keys, *person.keys]))
     if person.name not in ("", paper.id, paper.name):
@@ -71,7 +66,7 @@ class Owners:
         return paper
 
     def _by_id(self, person: Person) -> Paper | None:
-        """Columns of ids may share numbers by chance, so the name and the kind of id decide."""
+        """Match by id. If several papers fit, prefer the same name, then the same kind of id."""
         ranks: dict[str, tuple[tuple[bool, ...], Paper]] = {}
         for kind, value in person.keys or [("any", person.name)]:
             for other, paper in self.by_id.get(id_key(value), ()):
@@ -81,8 +76,8 @@ class Owners:
                 if is_own or is_named or not is_chance:
                     rank = is_named, kind == other != "any", is_own
                     ranks[paper.id] = max(rank, ranks.get(paper.id, (rank,))[0]), paper
-        surest = max((rank for rank, _ in ranks.values()), default=None)
-        best = [paper for rank, paper in ranks.values() if rank == surest]
+        top_rank = max((rank for rank, _ in ranks.values()), default=None)
+        best = [paper for rank, paper in ranks.values() if rank == top_rank]
         if len(best) > 1:
             raise InputError(
                 f"{person.id!r} fits the papers of both {best[0].id!r} and {best[1].id!r}. "
@@ -91,12 +86,14 @@ class Owners:
         return best[0] if best else None
 
     def _by_name(self, person: Person) -> Paper | None:
-        """Where two ids are of one sort and differ, an equal name is another person's."""
+        """Match by name, unless the paper has a different id of the same type, such as an email."""
         papers = self.by_name.get(_words(person.name), []) if person.name else []
         if len(papers) != 1:
             return None
-        known = {_sort(*key) for key in _keys(papers[0]) if _words(key[1]) != _words(person.name)}
-        return papers[0] if known.isdisjoint(_sort(*key) for key in person.keys) else None
+        known = {
+            _id_type(*key) for key in _keys(papers[0]) if _words(key[1]) != _words(person.name)
+        }
+        return papers[0] if known.isdisjoint(_id_type(*key) for key in person.keys) else None
 
 
 def _keys(paper: Paper) -> list[tuple[str, str]]:
@@ -104,14 +101,14 @@ def _keys(paper: Paper) -> list[tuple[str, str]]:
     return paper.keys if has_own else [*paper.keys, ("any", paper.id)]
 
 
-def _sort(kind: str, value: str) -> str:
+def _id_type(kind: str, value: str) -> str:
     if kind in _PLATFORMS:
         return kind
     return "email" if "@" in value else "number" if value.isdigit() else "login"
 
 
 def _words(name: str) -> tuple[str, ...]:
-    """Without their order, case and accents."""
+    """Return a name's words, sorted, in lower case and without accents."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return tuple(sorted(re.findall(r"[^\W_]+", bare.casefold().replace("'", "").replace("’", ""))))
 

@@ -50,9 +50,9 @@ def write_scores(staff: Path, quiz: Quiz, responses: list[Response]) -> None:
     header = ["id", "name", "score", "max_score", *(f"q{i + 1}" for i in range(n)), "mistakes"]
     rows: list[list[str | float | None]] = [[*header]]
     for r in responses:
-        marks = [None if r.score is None else int(outcome == "right") for outcome in r.outcomes]
+        points = [None if r.score is None else int(outcome == "right") for outcome in r.outcomes]
         named = " ".join(f"q{number}:{choice.mistake}" for number, choice in r.mistakes)
-        rows.append([r.id, r.name, r.score, n, *marks, named])
+        rows.append([r.id, r.name, r.score, n, *points, named])
     (staff / "scores.csv").write_bytes(csv_text(rows).encode("utf-8-sig"))
 
     scored = [r for r in responses if r.score is not None]

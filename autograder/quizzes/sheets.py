@@ -5,10 +5,11 @@ from pathlib import Path
 from statistics import median_high
 
 from autograder.common.errors import InputError
+from autograder.common.names import id_key
 from autograder.course.downloads.matching import Person
 from autograder.course.sheets import rosters
 from autograder.course.sheets.tables import Row, Table, read_table, title_key
-from autograder.quizzes.owners import Owners, id_key
+from autograder.quizzes.owners import Owners
 from autograder.quizzes.papers import LETTERS, Paper, Quiz
 from autograder.quizzes.scoring import Response
 

@@ -43,18 +43,18 @@ def build(folder: Path, route: str, out: Path, course_file: Path | None = None) 
     refuse_leaks(settings.homework, settings.seed, bundle.handed_out | present)
 
     out.mkdir(mode=0o777 if route == "students" else 0o700, parents=True, exist_ok=True)
-    kept = write_files(out, bundle.files)
+    edited = write_files(out, bundle.files)
     if route == "nbgrader":
         (staff := out / course.STAFF_FOLDER).chmod(0o700)
         course.copy_course_file(staff / settings.homework.name, settings)
         course.extend_config(out)
-    for path in kept:
+    for path in edited:
         print(f"Kept {path}, which was edited. For a new one, move it away.", file=sys.stderr)
 
 
-def _seed_of(staff: Path, of_the_course: str | None) -> str:
+def _seed_of(staff: Path, course_seed: str | None) -> str:
     staff.parent.mkdir(parents=True, exist_ok=True)
     staff.mkdir(mode=0o700, exist_ok=True)
-    if of_the_course:
-        replace_file(staff / "seed", f"{of_the_course}\n".encode(), mode=0o600)
+    if course_seed:
+        replace_file(staff / "seed", f"{course_seed}\n".encode(), mode=0o600)
     return kept_seed(staff / "seed")

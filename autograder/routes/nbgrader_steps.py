@@ -1,7 +1,7 @@
 """Extend nbgrader's own commands. Every assignment but Bellmark's is left alone.
 
-nbgrader has no setting that reaches a submission without the expected file, or the moment before
-an export. So the commands' methods are wrapped, and the course's settings are never edited.
+nbgrader has no hook for a submission whose file has another name, and none that runs before an
+export. So the commands' methods are wrapped. The course's settings are never edited.
 """
 
 import fnmatch
@@ -21,7 +21,7 @@ from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor
 from autograder.common.files import replace_file
 from autograder.homework.lesson import PLACEHOLDER
 from autograder.homework.notebooks import notebook_text
-from autograder.routes.nbgrader import totals as totals
+from autograder.routes.nbgrader import totals
 from autograder.routes.nbgrader.autograde import autograde, is_a
 from autograder.routes.nbgrader.course import STAFF_FOLDER
 from autograder.routes.staff.leaks import files_already_in, refuse_leaks
@@ -49,14 +49,16 @@ def _wrap_methods() -> None:
         setattr(owner, name, partialmethod(wrapper, getattr(owner, name)))
 
 
-def _ours(course: Any) -> dict[str, Path]:
+def _staff_folders(course: Any) -> dict[str, Path]:
     """Return the staff folder of each of Bellmark's assignments, by its name."""
     found = Path(course.root, STAFF_FOLDER).glob(f"*/{SETTINGS}")
     return {path.parent.name: path.parent for path in found}
 
 
 def _staff_folder(course: Any, at: dict[str, str]) -> Path | None:
-    return _ours(course).get(at["assignment"]) if at["notebook"] == at["assignment"] else None
+    return (
+        _staff_folders(course).get(at["assignment"]) if at["notebook"] == at["assignment"] else None
+    )
 
 
 def _folder(course: Any, step: str, at: dict[str, str]) -> Path:
@@ -79,23 +81,23 @@ class CheckRelease(NbGraderPreprocessor):
         return nb, resources
 
 
-def _add_release_check(self: Any, stock: Method) -> None:
-    stock(self)
+def _add_release_check(self: Any, original: Method) -> None:
+    original(self)
     steps = [step for step in self.preprocessors if step is not CheckRelease]
     at = next((i for i, step in enumerate(steps) if is_a(step, ComputeChecksums)), len(steps))
     self.preprocessors = [*steps[:at], CheckRelease, *steps[at:]]
 
 
-def _generate(self: Any, stock: Method, filename: str) -> None:
+def _generate(self: Any, original: Method, filename: str) -> None:
     """nbgrader changes a cell's points, but not the scores that it has recorded for the cell."""
     course, at = self.coursedir, self.init_single_notebook_resources(filename)["nbgrader"]
     if self.no_database or not _staff_folder(course, at):
-        return stock(self, filename)
+        return original(self, filename)
     with Gradebook(course.db_url, course.course_id) as gradebook:
         master = _master(gradebook, at["assignment"])
         before = {cell.name: cell.max_score for cell in master.grade_cells} if master else {}
     try:
-        stock(self, filename)
+        original(self, filename)
     finally:
         with Gradebook(course.db_url, course.course_id) as gradebook:
             if master := _master(gradebook, at["assignment"]):
@@ -104,16 +106,16 @@ def _generate(self: Any, stock: Method, filename: str) -> None:
             gradebook.db.commit()
 
 
-def _find_submissions(self: Any, stock: Method) -> None:
+def _find_submissions(self: Any, original: Method) -> None:
     """Every student's folder is graded, whatever its files are called."""
     course = self.coursedir
     found: dict[str, str] = {}
-    for name in fnmatch.filter(_ours(course), course.assignment_id):
+    for name in fnmatch.filter(_staff_folders(course), course.assignment_id):
         if fnmatch.fnmatch(name, course.notebook_id):
             pattern = course.format_path(course.submitted_directory, course.student_id, name)
             found |= {folder: str(Path(folder, f"{name}.ipynb")) for folder in glob.glob(pattern)}
     try:
-        stock(self)
+        original(self)
     except NbGraderException:  # it found no notebook
         if not found:
             raise
@@ -121,24 +123,24 @@ def _find_submissions(self: Any, stock: Method) -> None:
         self.assignments[folder] = list({*self.assignments.get(folder, ()), expected})
 
 
-def _autograde(self: Any, stock: Method, filename: str) -> None:
+def _autograde(self: Any, original: Method, filename: str) -> None:
     resources = self.init_single_notebook_resources(filename)
     if staff := _staff_folder(self.coursedir, resources["nbgrader"]):
         autograde(self, Settings.read(staff), Path(filename).parent, resources)
     else:
-        stock(self, filename)
+        original(self, filename)
 
 
-def _write_feedback(self: Any, stock: Method, filename: str) -> None:
+def _write_feedback(self: Any, original: Method, filename: str) -> None:
     course, at = self.coursedir, self.init_single_notebook_resources(filename)["nbgrader"]
     if not (staff := _staff_folder(course, at)):
-        return stock(self, filename)
+        return original(self, filename)
     name, student = at["assignment"], at["student"]
     with Gradebook(course.db_url, course.course_id) as gradebook:
         record = gradebook.find_submission_notebook(name, name, student)
         _update_totals(self, staff, [record])
         gradebook.db.commit()
-    stock(self, filename)
+    original(self, filename)
     # A student fetches feedback under the names of the notebooks that they handed in.
     submitted = _folder(course, course.submitted_directory, at)
     page = _folder(course, course.feedback_directory, at) / f"{name}.html"
@@ -147,10 +149,10 @@ def _write_feedback(self: Any, stock: Method, filename: str) -> None:
             replace_file(page.with_stem(notebook.stem), page.read_bytes())
 
 
-def _export(self: Any, stock: Method) -> None:
+def _export(self: Any, original: Method) -> None:
     course, held = self.coursedir, set()
     with Gradebook(course.db_url, course.course_id) as gradebook:
-        for name, staff in _ours(course).items():
+        for name, staff in _staff_folders(course).items():
             records = master.submissions if (master := _master(gradebook, name)) else []
             grades = (grade for record in records for grade in record.grades)
             if any((grade.auto_score or 0) > grade.max_score for grade in grades):
@@ -161,7 +163,7 @@ def _export(self: Any, stock: Method) -> None:
             _update_totals(self, staff, records)
             held |= {(name, record.student.id) for record in records if totals.is_held(record)}
         gradebook.db.commit()
-    stock(self)
+    original(self)
     if held and self.plugin_class is CsvExportPlugin:
         path = Path(self.plugin_inst.to or "grades.csv")
         rows = [line.split(",") for line in path.read_text().splitlines()]  # it quotes nothing

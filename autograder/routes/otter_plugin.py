@@ -11,10 +11,9 @@ from otter.test_files.abstract_test import TestCaseResult
 
 from autograder.common.errors import GraderFault
 from autograder.common.results import QuestionResult
-from autograder.routes.staff.settings import Settings
+from autograder.routes.staff.settings import Settings, check_and_grade
 from autograder.routes.staff.wording import hidden_text, public_text
 from bellmark.judging.public import Verdict
-from bellmark.reading.notebooks import Unreadable
 
 _HELD = "Held for the staff"
 
@@ -25,15 +24,10 @@ class Bellmark(AbstractOtterPlugin):
         root = path.parent.parent
         self.settings = Settings.read(root / "source")
         choice = self.settings.choose_in(path.parent)
-        hand_in = choice.hand_in()
         with self.settings.grader([root]) as grader:
-            result, questions = grader.grade(hand_in), grader.homework.questions
-            if result.fault:
-                raise GraderFault(result.fault)
-            try:
-                verdicts = grader.hidden_tests.check_publicly(hand_in, grader.slots[0], questions)
-            except Unreadable as cause:
-                verdicts = [Verdict(q.id, "failed", detail=str(cause)) for q in questions]
+            result, verdicts, problem = check_and_grade(grader, choice.hand_in())
+        if problem:
+            verdicts = [Verdict(q.id, "failed", detail=problem) for q in result.questions]
         self.holds = "\n".join(f"Held: {hold.cause}" for hold in (*result.holds, *choice.holds))
         self.verdicts = {verdict.name: verdict for verdict in verdicts}
         self.result = self.settings.policy.for_student(self.settings.policy.rescale(result))
@@ -58,15 +52,10 @@ class Bellmark(AbstractOtterPlugin):
     def _tests_of(self, question: QuestionResult) -> Any:
         verdict = self.verdicts[question.id]
         public = public_text(verdict, self.settings.policy.hints)
+        hidden = hidden_text(question)
         outcomes = [
             ("Public checks", False, 0, public, verdict.status == "passed"),
-            (
-                "Hidden tests",
-                True,
-                question.max_score,
-                hidden_text(question),
-                question.status == "correct",
-            ),
+            ("Hidden tests", True, question.max_score, hidden, question.status == "correct"),
         ]
         test_file = _test_file(question.id, outcomes)
         test_file.update_score(question.score)

@@ -4,7 +4,7 @@ from autograder.routes.handout.bundles import Bundle
 from autograder.routes.staff.settings import Settings
 
 _FILES = {
-    "pytest.ini": b"[pytest]\njunit_family = xunit1\n",  # the one in which a test has properties
+    "pytest.ini": b"[pytest]\njunit_family = xunit1\n",  # this format can hold the scores
     "conftest.py": b"from autograder.routes.pytest_plugin import graded, pytest_addoption\n",
 }
 _TESTS = """\

@@ -66,7 +66,10 @@ def assert_full_marks(outcome: Outcome, record: Callable[[str, object], None]) -
 
 
 def _named(path: Path) -> ChosenFile:
-    """Among other notebooks, the .py files beside it may be other students' work."""
+    """Use the .py files beside a notebook only if it is the folder's only notebook.
+
+    Otherwise they may be other students' work.
+    """
     is_alone = list(path.parent.glob("*.ipynb")) == [path]
     beside = {file.name: file_at(file) for file in path.parent.glob("*.py") if is_alone}
     return ChosenFile(Upload(file_at(path)), beside=beside)

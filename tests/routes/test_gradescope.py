@@ -94,7 +94,7 @@ def test_running_out_of_time_leaves_no_score(tools, root, blank, one_answer):
     [
         "source/public-cases.json",
         "source/bellmark-settings.json",
-        "source/kit/autograder/batch.py",
+        "source/kit/autograder/engine/grader.py",
         "submission_metadata.json",
     ],
 )

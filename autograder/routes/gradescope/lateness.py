@@ -14,18 +14,18 @@ def lateness(metadata: dict[str, Any], policy: Policy) -> Lateness:
     if the course file has none.
     """
     users = metadata.get("users") or []
-    common = _moment((metadata.get("assignment") or {}).get("due_date"))
-    own = [_moment((user.get("assignment") or {}).get("due_date")) for user in users]
+    common = _parse_time((metadata.get("assignment") or {}).get("due_date"))
+    own = [_parse_time((user.get("assignment") or {}).get("due_date")) for user in users]
     dates = [date for date in own if date != common] + [common] * (policy.due is None)
     granted = max(filter(None, dates), default=None)
-    return policy.lateness(_moment(metadata.get("created_at")), map(_names, users), granted)
+    return policy.lateness(_parse_time(metadata.get("created_at")), map(_names, users), granted)
 
 
 def left_to_staff(late: Lateness, score: float, policy: Policy) -> str:
-    """Say how to take the rest of the penalty, so that it falls on the whole total.
+    """Tell staff how much of the late penalty to take from the written answers.
 
     Args:
-        score: The autograded points, from which the autograder takes what it can.
+        score: The autograded points. The autograder takes the penalty only from these.
     """
     written = sum(policy.written.values())
     if not late.share or not written:
@@ -51,5 +51,5 @@ def _names(user: dict[str, Any]) -> list[str]:
     return names + [name.partition("@")[0] for name in names if "@" in name]
 
 
-def _moment(text: str | None) -> datetime | None:
+def _parse_time(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text.replace("Z", "+00:00")) if text else None

@@ -10,14 +10,9 @@ import sys
 from pathlib import Path
 
 from autograder.common.files import replace_file
-from autograder.course.downloads.choosing import choose_in
-from autograder.course.rules.lateness import Lateness
-from autograder.engine.grader import Grader
 from autograder.routes.gradescope.lateness import lateness
 from autograder.routes.gradescope.scoresheet import Scoresheet
-from autograder.routes.staff.settings import Settings
-from bellmark.reading.notebooks import Empty, Unreadable
-from bellmark.reading.work import read_work
+from autograder.routes.staff.settings import Settings, check_and_grade
 
 DEADLINE_SECONDS = 570
 """At ten minutes, Gradescope ends the run itself and records a 0."""
@@ -25,23 +20,25 @@ NO_SCORE = "This submission has no score. Run the autograder again, or use `bell
 
 
 class _OutOfTime(BaseException):
-    pass
+    """Not an Exception, so that no handler inside the grader catches it."""
 
 
-def main(root: Path, only_prove: bool) -> int:
+def main(root: Path, only_start: bool) -> int:
     source, results = root / "source", root / "results" / "results.json"
     metadata = root / "submission_metadata.json"
     secrets = [source, results.parent, root / "submission", metadata]
-    if only_prove:
+    if only_start:
         with Settings.read(source).grader(secrets):
             return 0
     signal.signal(signal.SIGALRM, _stop)
     signal.alarm(DEADLINE_SECONDS)
     try:
         settings = Settings.read(source)
-        known = json.loads(metadata.read_bytes()) if metadata.exists() else {}
+        details = json.loads(metadata.read_bytes()) if metadata.exists() else {}
         with settings.grader(secrets) as grader:
-            sheet = _grade(grader, root / "submission", settings, lateness(known, settings.policy))
+            late = lateness(details, settings.policy)
+            choice = settings.choose_in(root / "submission")
+            sheet = Scoresheet(settings, late, choice, *check_and_grade(grader, choice.hand_in()))
     except _OutOfTime:
         print(f"Grading was stopped after {DEADLINE_SECONDS} seconds. {NO_SCORE}", file=sys.stderr)
         return 1
@@ -53,19 +50,6 @@ def main(root: Path, only_prove: bool) -> int:
     print(sheet.for_staff())
     replace_file(results, json.dumps(sheet.results(), indent=1).encode())
     return 0
-
-
-def _grade(grader: Grader, submission: Path, settings: Settings, late: Lateness) -> Scoresheet:
-    hidden_tests, slot, homework = grader.hidden_tests, grader.slots[0], grader.homework
-    headings = {question.id: question.heading for question in homework.written}
-    choice = choose_in(submission, list(homework.by_id), headings)
-    try:
-        work = read_work(choice.hand_in())
-    except Unreadable as cause:
-        result = hidden_tests.unreadable(str(cause), isinstance(cause, Empty))
-        return Scoresheet(settings, late, choice, result, problem=str(cause))
-    verdicts = hidden_tests.check_publicly(work, slot, homework.questions)
-    return Scoresheet(settings, late, choice, hidden_tests.grade(work, slot), verdicts)
 
 
 def _stop(*_: object) -> None:

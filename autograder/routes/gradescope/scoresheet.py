@@ -21,11 +21,10 @@ MAX_NAMED = 20
 
 @dataclass
 class Scoresheet:
-    """What is visible at once comes from the files, the time and the public checks alone.
+    """Students see at once only which file was graded, how late it is, and the public checks.
 
-    The rest waits until grades are published. No test is hidden for good, since students would
-    then never see their total. There is no total at the top, since nothing says that Gradescope
-    would hide it.
+    They see the rest when grades are published. No test stays hidden, because Gradescope would
+    then hide the total too. There is no top-level score, because Gradescope might show it early.
     """
 
     settings: Settings
@@ -64,7 +63,7 @@ class Scoresheet:
             # The default format would render a student's file name as HTML.
             **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
             "stdout_visibility": "hidden",
-            # An export holds no deadlines, but it does hold this.
+            # `bellmark grade` reads this from Gradescope's export, which has no due dates.
             "extra_data": {"bellmark_due": self.late.due and self.late.due.isoformat()},
             "tests": tests,
         }
@@ -75,8 +74,8 @@ class Scoresheet:
             f"HELD ({', '.join(hold.questions) or 'the whole score'}): {hold.cause}"
             for hold in self._holds()
         ]
-        lines += [f"Worth a look: {flag}" for flag in (*self.choice.flags, *self.result.flags)]
-        return _encodable("\n".join(lines)) or "Nothing needs a person's look."
+        lines += [f"Needs a person: {flag}" for flag in (*self.choice.flags, *self.result.flags)]
+        return _encodable("\n".join(lines)) or "Nothing needs a person."
 
     def _for_student_now(self) -> list[str]:
         cautions = [f"- {each.name}: {each.caution}" for each in self.verdicts if each.caution]
@@ -111,12 +110,12 @@ class Scoresheet:
         return lines
 
     def _holds(self) -> list[Hold]:
-        """A question with full points has lost none."""
+        """Return the holds, leaving out the questions that have full points."""
         full = {each.id for each in self.result.questions if each.score == each.max_score}
         return [
-            Hold(hold.cause, short)
+            Hold(hold.cause, lost)
             for hold in (*self.choice.holds, *self.result.holds)
-            if (short := tuple(id for id in hold.questions if id not in full)) or not hold.questions
+            if (lost := tuple(id for id in hold.questions if id not in full)) or not hold.questions
         ]
 
     def _held(self) -> list[Test]:

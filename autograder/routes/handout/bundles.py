@@ -11,7 +11,7 @@ from typing import NamedTuple
 from autograder.common.files import replace_file
 
 MANIFEST = ".bellmark-built.json"
-"""Lies in every folder that was built."""
+"""The hash of each file as it was built. Every output folder has one."""
 
 
 class Bundle(NamedTuple):
@@ -41,19 +41,19 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def write_files(out: Path, files: Mapping[str, bytes]) -> list[Path]:
-    """Write every file but those that an earlier build did not leave so. Return those."""
+    """Write the files, skipping any that were edited since the last build. Return those paths."""
     manifest = out / MANIFEST
     built = json.loads(manifest.read_bytes()) if manifest.exists() else {}
-    kept = []
+    skipped = []
     for name, content in files.items():
         path = out / name
         if path.exists() and _digest(path.read_bytes()) not in (built.get(name), _digest(content)):
-            kept.append(path)
+            skipped.append(path)
         else:
             replace_file(path, content)
             built[name] = _digest(content)
     replace_file(manifest, json.dumps(built, indent=1).encode())
-    return kept
+    return skipped
 
 
 def _digest(content: bytes) -> str:

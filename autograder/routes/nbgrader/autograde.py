@@ -18,7 +18,7 @@ from autograder.common.files import read_text
 from autograder.common.results import Hold
 from autograder.course.downloads.times import parse_time
 from autograder.engine.grader import Grader
-from autograder.routes.nbgrader.cells import mended_notebook, questions_by_cell
+from autograder.routes.nbgrader.cells import questions_by_cell, repaired_notebook
 from autograder.routes.nbgrader.course import STAFF_FOLDER
 from autograder.routes.nbgrader.gradebook import Graded, record_result, show_result
 from autograder.routes.nbgrader.totals import Entered, read_entered
@@ -31,7 +31,7 @@ def autograde(converter: Any, settings: Settings, folder: Path, resources: Any) 
     name, student = at["assignment"], at["student"]
     graded = _grade(course, settings, folder, student)
     with Gradebook(course.db_url, course.course_id) as gradebook:
-        notebook = mended_notebook(graded.choice.hand_in(), gradebook.find_notebook(name, name))
+        notebook = repaired_notebook(graded.choice.hand_in(), gradebook.find_notebook(name, name))
 
     steps = [*converter.sanitize_preprocessors, *converter.autograde_preprocessors]
     kernels = [i + 1 for i, step in enumerate(steps) if is_a(step, ExecutePreprocessor)]

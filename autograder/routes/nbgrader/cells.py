@@ -1,4 +1,4 @@
-"""The notebook that formgrader and the feedback page show: the student's, mended and marked."""
+"""The notebook that formgrader and the feedback page show: the student's, repaired and scored."""
 
 import json
 from typing import Any
@@ -17,7 +17,7 @@ _SAFE_OUTPUTS = ("image/png", "text/plain")
 """A saved output in HTML or JavaScript would run in the marker's browser."""
 
 
-def mended_notebook(hand_in: HandIn, master: Any) -> Any:
+def repaired_notebook(hand_in: HandIn, master: Any) -> Any:
     """Return the student's cells, with each of the gradebook's cells among them exactly once.
 
     nbgrader gives no points for a test cell that was deleted or lost its metadata, and fails on
@@ -26,13 +26,13 @@ def mended_notebook(hand_in: HandIn, master: Any) -> Any:
     Args:
         master: The gradebook's record of the notebook.
     """
-    wanted = {cell.name: cell for cell in master.source_cells}
+    missing = {cell.name: cell for cell in master.source_cells}
     points = {cell.name: cell.max_score for cell in [*master.grade_cells, *master.task_cells]}
     solutions = {cell.name for cell in master.solution_cells}
     tasks = {cell.name for cell in master.task_cells}
 
-    def adopt(cell: Any, name: str) -> None:
-        record = wanted.pop(name)
+    def restore(cell: Any, name: str) -> None:
+        record = missing.pop(name)
         fields = cell_metadata(name, name in solutions, points.get(name))
         fields |= {"grade": False, "task": True} if name in tasks else {}
         fields |= {"checksum": record.checksum, "cell_type": record.cell_type}
@@ -41,18 +41,18 @@ def mended_notebook(hand_in: HandIn, master: Any) -> Any:
 
     cells = _saved_cells(hand_in)
     for cell, name in reversed(cells):
-        record = wanted.get(name)
+        record = missing.get(name)
         if not record or record.cell_type != cell.cell_type:
             continue
-        # What a student wrote in one of our test cells has been graded, so it stays in sight.
+        # What a student wrote in one of our test cells has been graded, so it is not replaced.
         if not name.startswith("check-") or record.source.startswith(cell.source.strip()):
-            adopt(cell, name)
+            restore(cell, name)
     notebook = v4.new_notebook(cells=[cell for cell, _ in cells], metadata=from_dict(METADATA))
-    for name, record in list(wanted.items()):
+    for name, record in list(missing.items()):
         elsewhere = name in solutions and name not in points
         text = f"# Comments on {name}" if elsewhere else record.source
         notebook.cells.append(_new_cell(record.cell_type, text))
-        adopt(notebook.cells[-1], name)
+        restore(notebook.cells[-1], name)
     return notebook
 
 
@@ -60,7 +60,7 @@ def questions_by_cell(result: Result) -> dict[str, QuestionResult]:
     return {f"check-{question.id}": question for question in result.questions}
 
 
-def mark_cells(notebook: Any, result: Result) -> None:
+def show_scores(notebook: Any, result: Result) -> None:
     """Give each test cell the outputs from which nbgrader reads a score."""
     questions = questions_by_cell(result)
     for cell in notebook.cells:

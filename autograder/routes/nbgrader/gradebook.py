@@ -20,13 +20,13 @@ from autograder.common.files import replace_file
 from autograder.common.results import Hold, Result
 from autograder.course.downloads.choosing import ChosenFile
 from autograder.course.rules.policy import Policy
-from autograder.routes.nbgrader import totals as totals
-from autograder.routes.nbgrader.cells import add_notes, mark_cells, mended_notebook
+from autograder.routes.nbgrader import totals
+from autograder.routes.nbgrader.cells import add_notes, repaired_notebook, show_scores
 from autograder.routes.nbgrader.course import STAFF_FOLDER
 from autograder.routes.nbgrader.totals import Entered
 
 _RECEIPTS = ("timestamp.txt", "submission_secret.txt")
-"""By these, nbgrader matches feedback to its submission."""
+"""nbgrader uses these files to match feedback to its submission."""
 
 
 class Graded(NamedTuple):
@@ -65,7 +65,7 @@ def write_gradebook(
             ) from None
         for graded in students:
             student = graded.student
-            notebook = mended_notebook(graded.choice.hand_in(), master)
+            notebook = repaired_notebook(graded.choice.hand_in(), master)
             show_result(notebook, graded, policy)
             submitted = Path(course.format_path(course.submitted_directory, student, name))
             folder = Path(course.format_path(course.autograded_directory, student, name))
@@ -87,7 +87,7 @@ def write_gradebook(
 def show_result(notebook: Any, graded: Graded, policy: Policy) -> None:
     """Put the scores in the test cells, and the rest in a cell at the top."""
     shown, choice = policy.for_student(policy.rescale(graded.result)), graded.choice
-    mark_cells(notebook, shown)
+    show_scores(notebook, shown)
     notes = [
         f"Held for the staff to check ({', '.join(hold.questions) or 'the whole score'}): "
         + hold.cause
@@ -110,7 +110,7 @@ def record_result(
     cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells if is_grade(cell)}
     ours = {}
     for grade in record.grades:
-        # A test cell that staff added is nbgrader's to score, or a person's.
+        # A test cell that staff added is scored by nbgrader, or marked by hand.
         if (id := _question(grade.name)) in policy.points | policy.written:
             grade.auto_score, _ = determine_grade(cells[grade.name])
             grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None

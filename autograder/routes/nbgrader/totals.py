@@ -14,17 +14,17 @@ from autograder.course.rules.policy import Policy
 
 
 class Entered(Struct):
-    """What `bellmark grade` knew of a student, kept for nbgrader's own commands."""
+    """A student's marks and names, which `bellmark grade` saves for nbgrader's commands."""
 
     members: list[list[str]] = []
-    """For the student, or each of a group, what an extension may call them."""
+    """The ids and names of the student, or of each group member, for finding extensions."""
     days_late: float | None = None
     total: float | None = None
     out_of: float = 0.0
     """The maximum when that total was entered."""
     points: dict[str, float] = {}
     comments: dict[str, str] = {}
-    """These and the points are by the question's id."""
+    """Both `points` and `comments` are keyed by question id."""
 
 
 def read_entered(staff: Path) -> dict[str, Entered]:
@@ -49,7 +49,7 @@ def lateness(record: Any, policy: Policy, entered: Entered) -> Lateness:
 
 
 def update_penalty(record: Any, policy: Policy, entered: Entered) -> None:
-    """Take the penalty from all the points so far. It is stale after each new mark."""
+    """Work out the late penalty from the points so far. Call this again after a new mark."""
     if entered.total is not None:
         # nbgrader has no other field that changes a total.
         scale = record.max_score / entered.out_of if entered.out_of else 1.0
@@ -60,7 +60,7 @@ def update_penalty(record: Any, policy: Policy, entered: Entered) -> None:
 
 
 def total_of(record: Any) -> float:
-    """Return what `nbgrader export` would."""
+    """Return the total that `nbgrader export` would give."""
     return float(round(max(0.0, record.score - (record.late_submission_penalty or 0.0)), 4))
 
 
@@ -69,7 +69,7 @@ def is_held(record: Any) -> bool:
 
 
 def rescale(master: Any, before: dict[str, float]) -> Iterator[str]:
-    """Carry each score over, in proportion, to a cell whose points changed. Say what changed."""
+    """Rescale the scores of each cell whose points changed. Yield a message for each cell."""
     for cell in master.grade_cells:
         old, new = before.get(cell.name, cell.max_score), cell.max_score
         if old == new or not cell.grades:

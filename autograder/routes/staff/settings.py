@@ -1,5 +1,6 @@
 """What a staff build keeps, so that it can grade later: the homework, the seed and the course."""
 
+import contextlib
 import json
 import os
 from collections.abc import Iterable
@@ -7,15 +8,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from autograder.common.errors import GraderFault
+from autograder.common.results import Result
 from autograder.course.downloads.choosing import ChosenFile, choose_in
 from autograder.course.rules.file import Course, parse_course
 from autograder.course.rules.policy import Policy
-from autograder.engine.grader import Grader
+from autograder.engine.grader import Grader, read_and_grade
 from autograder.homework.finding import find_homework, kit_folders
 from autograder.homework.questions import Homework
 from autograder.loading.load import load_homework
 from autograder.routes.handout.bundles import MANIFEST
 from autograder.scoring.public_cases import public_cases_text, use_published
+from bellmark.judging.public import Verdict
+from bellmark.reading.notebooks import Unreadable
+from bellmark.reading.work import HandIn, read_work
 
 SETTINGS = "bellmark-settings.json"
 PUBLIC_CASES = "public-cases.json"
@@ -30,20 +36,20 @@ class Settings:
 
     @classmethod
     def read(cls, staff: Path) -> "Settings":
-        """Read what `files` gave, from the folder that it was written to."""
-        kept = json.loads((staff / SETTINGS).read_bytes())
-        name = kept["homework"]
-        of_kit = [folder for folder in kit_folders() if folder.name == name and not kept["copied"]]
+        """Read the settings from a staff build's folder."""
+        saved = json.loads((staff / SETTINGS).read_bytes())
+        name = saved["homework"]
+        of_kit = [folder for folder in kit_folders() if folder.name == name and not saved["copied"]]
         folder = of_kit[0] if of_kit else find_homework(str(staff.resolve() / "homework" / name))
-        return cls(folder, kept["seed"], kept["course"], staff / PUBLIC_CASES)
+        return cls(folder, saved["seed"], saved["course"], staff / PUBLIC_CASES)
 
     def files(self) -> dict[str, bytes]:
-        """A homework of the kit's is only named. An instructor's own is copied."""
+        """Return the files to store. An instructor's homework is copied, but not the kit's own."""
         name, copied = self.folder.name, self.folder not in kit_folders()
-        kept = {"homework": name, "copied": copied, "seed": self.seed, "course": self.course_text}
+        saved = {"homework": name, "copied": copied, "seed": self.seed, "course": self.course_text}
         own = files_under(self.folder, f"homework/{name}") if copied else {}
         cases = public_cases_text(self.homework).encode()
-        return {SETTINGS: json.dumps(kept, indent=1).encode(), PUBLIC_CASES: cases, **own}
+        return {SETTINGS: json.dumps(saved, indent=1).encode(), PUBLIC_CASES: cases, **own}
 
     @cached_property
     def homework(self) -> Homework:
@@ -67,6 +73,18 @@ class Settings:
         if self.public_cases and self.public_cases.exists():
             use_published(grader.homework, self.public_cases.read_text(encoding="utf-8"))
         return grader
+
+
+def check_and_grade(grader: Grader, hand_in: HandIn) -> tuple[Result, list[Verdict], str]:
+    """Return the result, the public checks' verdicts, and why the file is unreadable, if it is."""
+    tests, slot, verdicts = grader.hidden_tests, grader.slots[0], []
+    # Students may see the public checks at once, so those run before any hidden case is sent.
+    with contextlib.suppress(Unreadable):
+        verdicts = tests.check_publicly(read_work(hand_in), slot, grader.homework.questions)
+    work, result = read_and_grade(tests, slot, hand_in)
+    if result.fault:  # a platform would record any result as a score
+        raise GraderFault(result.fault)
+    return result, verdicts, result.notes[0] if work is None else ""
 
 
 def files_under(folder: Path, prefix: str) -> dict[str, bytes]:

@@ -7,12 +7,12 @@ from bellmark.judging.public import Verdict
 from bellmark.reading.written import PICTURE
 
 MAX_WRITTEN_CHARACTERS = 20_000
-_MARKS = {True: "met", False: "not met", None: "not judged"}
+_OUTCOMES = {True: "met", False: "not met", None: "not judged"}
 
 
 def hidden_text(question: QuestionResult) -> str:
     lines = [f"{question.id}: {question.score:g} of {question.max_score:g} ({question.status})"]
-    lines += [f"- {each.title}: {_MARKS[each.passed]}" for each in question.criteria]
+    lines += [f"- {each.title}: {_OUTCOMES[each.passed]}" for each in question.criteria]
     return "\n".join([*lines, question.message]).rstrip()
 
 
