@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.cases.edits import EditError, apply_edits, follow_renames
 from autograder.cases.sources import Definition
 from bellmark.judging.probe import Function
 
@@ -24,31 +25,42 @@ class Version:
     id: str
     _: KW_ONLY
     edits: Mapping[str, str] = field(default_factory=dict)
-    """Old text to new, in order. Text that the function lacks is sought in its helpers, and the
-    version then gets private copies of those, so that no other question is touched."""
+    """Old text to new, applied in order. Formatting does not matter. If the function lacks the old
+    text, its helpers are searched, and the version gets its own copy of the helper that has it."""
     body: str | None = None
     """A whole new body, for a version that shares too little with the reference."""
     above: str = ""
-    """Code to stand above the function, such as an import."""
+    """Code to put above the function, such as an import."""
 
     def source(self, reference: Definition) -> str:
         """Return the cell that a student who wrote this version would hand in."""
-        bodies = {d: d.body for d in reversed(reference.closure) if hasattr(d.node, "body")}
+        return cell_of(reference, self.changed_bodies(reference), self.above)
+
+    def changed_bodies(self, reference: Definition) -> dict[Definition, str]:
+        """Return the new body of each function that this version changes."""
+        written = {}
         if self.body is not None:
             code = textwrap.dedent(self.body).strip("\n")
-            bodies[reference] = textwrap.indent(code, "    ") + "\n"
-        edited = {reference}
-        for old, new in self.edits.items():
-            holder = next((d for d, body in bodies.items() if old in body), None)
-            if holder is None or bodies[holder].count(old) != 1:
-                raise ValueError(f"{self.id}: {old!r} must occur exactly once in {reference.name}")
-            bodies[holder] = bodies[holder].replace(old, new)
-            edited.add(holder)
-        own = [d for d in reference.closure if edited.intersection(d.closure)]
-        text = "\n\n".join(d.head + bodies[d] for d in own)
-        for helper in own[:-1]:
-            text = re.sub(rf"(?<![.\w]){helper.name}\b", f"_{helper.name}_{reference.name}", text)
-        return "\n\n\n".join(filter(None, [textwrap.dedent(self.above).strip(), text]))
+            written[reference] = textwrap.indent(code, "    ") + "\n"
+        bodies = bodies_of(reference) | written
+        try:
+            return written | apply_edits(follow_renames(self.edits, bodies), bodies)
+        except EditError as error:
+            raise ValueError(f"{self.id}: {error} in {reference.name}") from error
+
+
+def bodies_of(reference: Definition) -> dict[Definition, str]:
+    """Return the body of the reference, and then those of its helpers."""
+    return {d: d.body for d in reversed(reference.closure) if hasattr(d.node, "body")}
+
+
+def cell_of(reference: Definition, edited: Mapping[Definition, str], above: str = "") -> str:
+    """Return the reference with these new bodies. Edited helpers become private copies."""
+    own = [d for d in reference.closure if d is reference or edited.keys() & set(d.closure)]
+    text = "\n\n".join(d.head + edited.get(d, d.body) for d in own)
+    for helper in own[:-1]:
+        text = re.sub(rf"(?<![.\w]){helper.name}\b", f"_{helper.name}_{reference.name}", text)
+    return "\n\n\n".join(filter(None, [textwrap.dedent(above).strip(), text]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +70,8 @@ class Mistake(Version):
     hint: str
     _: KW_ONLY
     symptom: Callable[[list[Any]], bool] | None = None
-    """Recognises a mistake whose outputs differ from one student to the next. It is asked only
-    when no other mistake fits."""
+    """A test that recognises the mistake when its outputs differ from one student to the next.
+    It is tried only when no other mistake fits."""
 
 
 @dataclass(frozen=True, eq=False)

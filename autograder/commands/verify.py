@@ -9,7 +9,12 @@ from autograder.commands import HOMEWORK_HELP, add_jobs
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("homework", nargs="?", metavar="HW", help=f"{HOMEWORK_HELP} (default: all)")
     parser.add_argument("--seed", help="the seed of the hidden cases (default: a new one)")
-    parser.add_argument("-k", metavar="TEXT", default="", help="only what has this in its name")
+    parser.add_argument(
+        "-k", metavar="TEXT", default="", help="verify only the questions and ids that contain TEXT"
+    )
+    parser.add_argument(
+        "--show", metavar="ID", help="print this mistake or variant, and verify nothing"
+    )
     add_jobs(parser)
 
 
@@ -17,7 +22,30 @@ def run(options: argparse.Namespace) -> int:
     from autograder.homework.finding import find_homework, kit_folders
 
     folders = [find_homework(options.homework)] if options.homework else kit_folders()
+    if options.show is not None:
+        _show(folders, options.show)
+        return 0
     return int(sum(_count_problems(folder, options) for folder in folders) > 0)
+
+
+def _show(folders: list[Path], version_id: str) -> None:
+    from difflib import get_close_matches
+
+    from autograder.common.errors import InputError
+    from autograder.loading.load import load_homework
+    from autograder.validation.showing import descriptions
+    from autograder.validation.verifying import versions_of
+
+    homeworks = [load_homework(folder) for folder in folders]
+    found = [text for homework in homeworks for text in descriptions(homework, version_id)]
+    if not found:
+        ids = {v.id for each in homeworks for q in each.questions for v in versions_of(q)}
+        nearest = ", ".join(get_close_matches(version_id, ids, n=5, cutoff=0.4))
+        raise InputError(
+            f"No mistake or variant has the id {version_id!r}."
+            + (f" The nearest are: {nearest}." if nearest else "")
+        )
+    print("\n".join(found), end="")
 
 
 def _count_problems(folder: Path, options: argparse.Namespace) -> int:

@@ -17,8 +17,8 @@ SEEDS = ("proofreading", "second", "third", "fourth")
 def idle_answer_that_scores(question: Question) -> str | None:
     """Describe an empty, constant or raising answer that earns points, if there is one.
 
-    It must do so on two seeds, since a result that is copied from one seed's only case is right
-    there, and no student could know it.
+    It must earn them on two seeds. One seed is not enough, because a constant that we copy from
+    that seed's only case is right there, although no student could know it.
     """
     case_sets = [CaseSet(question, seed) for seed in SEEDS]
     cases = [
@@ -31,8 +31,8 @@ def idle_answer_that_scores(question: Question) -> str | None:
 
 
 def _scores(case_set: CaseSet, answer: Function) -> bool:
-    marker = Scorer(case_set, lambda calls: run_calls(answer, calls))
-    return marker.mark(to_beat=math.inf).score > 0
+    scorer = Scorer(case_set, lambda calls: run_calls(answer, calls))
+    return scorer.score(to_beat=math.inf).score > 0
 
 
 def _idle_answers(question: Question, cases: list[Case]) -> Iterator[tuple[str, Function]]:

@@ -1,4 +1,4 @@
-"""Find the slips in a homework, before they can reach a grade."""
+"""Find the author's errors in a homework, before they can affect a grade."""
 
 import inspect
 import re
@@ -51,8 +51,8 @@ def _proofread(homework: Homework, folder: Path) -> None:
             with authors_errors(folder):
                 _check_declaration(question)
                 _check_on_cases(question)
-    except ValueError as slip:
-        raise InputError(f"{where}: {slip}.") from slip
+    except ValueError as error:
+        raise InputError(f"{where}: {error}.") from error
     pieces(homework)
 
 
@@ -131,9 +131,9 @@ def _check_on_cases(question: Question) -> None:
 
 
 def _why_it_cannot_run(fn: Function, cases: list[Case]) -> str | None:
-    """A mistake may raise, as students' answers do, but not for want of a name or a module.
+    """Return the error if a mistake uses a missing name or module. Other errors are allowed.
 
-    Names are sought in its code, which covers every case without running the long hidden ones.
+    Missing names are found by reading its code, so that the long hidden cases need not be run.
     """
     if names := undefined_names(fn):
         return f"name {names[0]!r} is not defined"

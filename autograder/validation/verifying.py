@@ -1,4 +1,4 @@
-"""Prove a homework: grade its solution, its stub, each mistake and each variant."""
+"""Test a homework by grading its solution, its stub, each mistake and each variant."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class KnownSubmission(NamedTuple):
 class Finding(NamedTuple):
     problems: list[str]
     caught_publicly: bool | None = None
-    """For a mistake in code, whether `check` shows it."""
+    """Whether the students' `check` catches the mistake. None if this is no mistake in code."""
 
 
 def versions_of(question: Question) -> list[Version]:
@@ -68,14 +68,14 @@ def verify_submission(hidden_tests: HiddenTests, slot: Slot, known: KnownSubmiss
     if not (question and isinstance(version, Mistake)):
         failed = [verdict for verdict in verdicts if verdict.status != "passed"]
         return Finding(problems + [f"check({v.name}) fails: {v.detail}" for v in failed])
-    marked = next(r for r in result.questions if r.id == wrong)
-    problems += _problems_with_mistake(version, marked, verdicts[0])
+    graded = next(r for r in result.questions if r.id == wrong)
+    problems += _problems_with_mistake(version, graded, verdicts[0])
     on_paper = isinstance(question.kind, Answer)
     return Finding(problems, None if on_paper else verdicts[0].status == "failed")
 
 
 def _affected(homework: Homework, changed: Question | None) -> list[Question]:
-    """Any other answer is the solution's, on the same cases, and uses nothing that changed."""
+    """Return the questions that use the changed answer. The others need not be graded again."""
     return [
         q for q in homework.questions if not changed or changed.definition in q.definition.closure
     ]
@@ -87,13 +87,13 @@ def _loss(result: QuestionResult) -> str:
 
 
 def _problems_with_mistake(
-    mistake: Mistake, marked: QuestionResult, verdict: Verdict
+    mistake: Mistake, graded: QuestionResult, verdict: Verdict
 ) -> Iterator[str]:
-    if marked.status == "correct":
+    if graded.status == "correct":
         yield "it is not caught: no case shows it"
-    elif marked.mistake is None:
-        yield f"it is caught, but not recognised ({marked.status}): {marked.message}"
-    elif marked.message != mistake.hint:
-        yield f"it cannot be told apart from {marked.mistake}, which has another hint"
+    elif graded.mistake is None:
+        yield f"it is caught, but not recognised ({graded.status}): {graded.message}"
+    elif graded.message != mistake.hint:
+        yield f"it cannot be told apart from {graded.mistake}, which has another hint"
     if verdict.mistake and verdict.hint != mistake.hint:
         yield f"check() cannot tell it apart from {verdict.mistake}, which has another hint"

@@ -37,7 +37,7 @@ CRITERIA = '[Criterion("The new mean is right", 2, samples)]'
         (f"yield {CASE}", f"return {CASE}", "each a dict of arguments"),
         (', "n": n}', "}", "on a case that gives mean, sample"),
         ("2, samples", "2, lambda rng: [dict(mean=1, sample=2, n=3)]", "no case depends on rng"),
-        ('{"/ n":', '{"/n":', "off-by-one: '/n' must occur exactly once"),
+        ('{"/ n":', '{"// n":', "off-by-one: '// n' must occur exactly once"),
         ('"/ (n + 1)"', '"/ (n + 1"', "off-by-one is not valid Python"),
         ('"/ (n + 1)"', '"/ (m + 1)"', "off-by-one does not run"),
         ('"/ (n + 1)"', '"/ (m if n > 10**6 else n + 1)"', "name 'm' is not defined"),
