@@ -23,7 +23,16 @@ def _discounted(rewards: list[int], gamma: float) -> str:
     return " + ".join(f"{factor}{r}" for factor, r in zip(factors, rewards, strict=False))
 
 
-@problem("A discounted return", "discounted_returns", ["MC2", "MC1", "MC4", "MC6"])
+@problem(
+    "A discounted return",
+    "discounted_returns",
+    [
+        "first-reward-discounted",
+        "rewards-not-discounted",
+        "sums-earlier-rewards",
+        "whole-return-for-every-step",
+    ],
+)
 def discounted_return(rng: RandomState) -> Draft:
     rewards, gamma = [2 * r for r in wholes(rng, 4)], pick(rng, 0.5, 0.5, 0.8)
     return Draft(
@@ -35,7 +44,18 @@ def discounted_return(rng: RandomState) -> Draft:
     )
 
 
-@problem("First-visit Monte Carlo", "mc_prediction", ["MC8", "MC9", "MC11", "MC14", "MC1", "MC18"])
+@problem(
+    "First-visit Monte Carlo",
+    "mc_prediction",
+    [
+        "every-visit",
+        "last-visit",
+        "first-visit-ever",
+        "keeps-only-the-latest-return",
+        "rewards-not-discounted",
+        "sample-is-one-reward",
+    ],
+)
 def first_visit(rng: RandomState) -> Draft:
     first, second, gamma = wholes(rng, 3), wholes(rng, 2), 0.5
     returns = [
@@ -80,12 +100,33 @@ def _td_backup(rng: RandomState, terminated: bool) -> Draft:
     )
 
 
-@problem("A TD(0) backup", "td0_update", ["TD8", "TD6", "TD6-reward", "TD7", "TD9", "TD10"])
+@problem(
+    "A TD(0) backup",
+    "td0_update",
+    [
+        "target-as-error",
+        "next-value-not-discounted",
+        "reward-discounted-too",
+        "error-sign-reversed",
+        "step-size-is-one-minus-alpha",
+        "old-estimate-subtracted-twice",
+    ],
+)
 def td_backup(rng: RandomState) -> Draft:
     return _td_backup(rng, terminated=False)
 
 
-@problem("Another TD(0) backup", "td0_update", ["TD1", "TD2", "TD7", "TD8", "TD9"])
+@problem(
+    "Another TD(0) backup",
+    "td0_update",
+    [
+        "bootstraps-from-terminal",
+        "drops-the-last-reward",
+        "error-sign-reversed",
+        "target-as-error",
+        "step-size-is-one-minus-alpha",
+    ],
+)
 def td_terminal_backup(rng: RandomState) -> Draft:
     return _td_backup(rng, terminated=True)
 
@@ -107,12 +148,33 @@ def _window(rng: RandomState, length: int, n: int, ending: str) -> Draft:
     )
 
 
-@problem("An n-step target", "n_step_target", ["NS2", "NS1", "NS3", "NS3-late", "NS4", "MC1"])
+@problem(
+    "An n-step target",
+    "n_step_target",
+    [
+        "bootstrap-discounted-once",
+        "window-too-long",
+        "bootstraps-one-step-early",
+        "bootstraps-one-step-late",
+        "no-bootstrap",
+        "rewards-not-discounted",
+    ],
+)
 def n_step_target(rng: RandomState) -> Draft:
     return _window(rng, 4, pick(rng, 2, 3), "none of which is terminal")
 
 
-@problem("An n-step target at a time limit", "n_step_target", ["TD5", "NS5", "NS2", "NS3", "MC1"])
+@problem(
+    "An n-step target at a time limit",
+    "n_step_target",
+    [
+        "truncation-as-terminal",
+        "short-window-discounted-by-n",
+        "bootstrap-discounted-once",
+        "bootstraps-one-step-early",
+        "rewards-not-discounted",
+    ],
+)
 def n_step_truncated(rng: RandomState) -> Draft:
     return _window(rng, 2, 3, "none of which is terminal, and a time limit then stops it")
 
@@ -120,7 +182,12 @@ def n_step_truncated(rng: RandomState) -> Draft:
 @problem(
     "Q from V and a model",
     "q_from_v",
-    ["DP-likeliest-state", "DP-own-value", "DP-no-discount", "DP-discounted-reward"],
+    [
+        "uses-the-likeliest-state",
+        "backs-up-own-value",
+        "next-value-not-discounted",
+        "reward-discounted-too",
+    ],
 )
 def lookahead(rng: RandomState) -> Draft:
     *V, r = wholes(rng, 4)
@@ -142,7 +209,12 @@ def lookahead(rng: RandomState) -> Draft:
 @problem(
     "An advantage from Q",
     "advantages",
-    ["DP-uniform", "DP-best-action", "DP-reversed-advantage", "DP-likeliest-action"],
+    [
+        "averages-actions-equally",
+        "uses-the-best-action",
+        "advantage-sign-reversed",
+        "uses-the-likeliest-action",
+    ],
 )
 def advantage(rng: RandomState) -> Draft:
     q, a = wholes(rng, 3), rng.randint(3)

@@ -4,35 +4,35 @@ from autograder.authoring import Variant
 
 DISCOUNTED_RETURNS = [
     Variant(
-        "V11",
+        "single-precision",
         edits={
             "np.zeros(len(rewards))": "np.zeros(len(rewards), np.float32)",
             "G = 0.0": "G, rewards = np.float32(0), rewards.astype(np.float32)",
         },
     ),
     Variant(
-        "V17-forward",
+        "forward-sums",
         body="""
             T = len(rewards)
             return [sum(gamma ** (k - t) * rewards[k] for k in range(t, T)) for t in range(T)]
         """,
     ),
     Variant(
-        "V17-dot",
+        "dot-product",
         body="""
             powers = gamma ** np.arange(len(rewards))
             return np.array([rewards[t:] @ powers[: len(rewards) - t] for t in range(len(rewards))])
         """,
     ),
     Variant(
-        "V17-convolution",
+        "convolution",
         body="""
             T = len(rewards)
             return np.convolve(rewards[::-1], gamma ** np.arange(T))[:T][::-1]
         """,
     ),
     Variant(
-        "V17-recursive",
+        "recursion",
         body="""
             if len(rewards) == 1:
                 return np.array(rewards, float)
@@ -44,7 +44,7 @@ DISCOUNTED_RETURNS = [
 
 Q_FROM_V = [
     Variant(
-        "V14-loops",
+        "explicit-loops",
         body="""
             P, R, terminal = model
             Q = np.zeros_like(R)
@@ -56,7 +56,7 @@ Q_FROM_V = [
         """,
     ),
     Variant(
-        "V11-masks",
+        "single-precision-masks",
         body="""
             P, R, alive = (np.float32(x) for x in (model.P, model.R, 1 - model.terminal))
             return alive[:, None] * (R + gamma * np.einsum("sat,t->sa", P, alive * np.float32(V)))
@@ -67,12 +67,16 @@ Q_FROM_V = [
 V_FROM_Q = [
     Variant("row-by-row", body="return np.array([p @ q for p, q in zip(policy, Q)])"),
     Variant("weighted-average", body="return np.average(Q, axis=1, weights=policy)"),
-    Variant("V11", body="return np.einsum('sa,sa->s', np.float32(Q), np.float32(policy))"),
+    Variant(
+        "single-precision", body="return np.einsum('sa,sa->s', np.float32(Q), np.float32(policy))"
+    ),
 ]
 
 ADVANTAGES = [
     Variant("keepdims", body="return Q - np.sum(Q * policy, axis=-1, keepdims=True)"),
-    Variant("V11", body="return (np.float32(Q).T - np.float32(v_from_q(Q, policy))).T"),
+    Variant(
+        "single-precision", body="return (np.float32(Q).T - np.float32(v_from_q(Q, policy))).T"
+    ),
 ]
 
 POLICY_EVALUATION = [
@@ -105,7 +109,7 @@ POLICY_EVALUATION = [
 
 MC_PREDICTION = [
     Variant(
-        "V18-prefix-V19-incremental",
+        "incremental-mean",
         body="""
             V, N = np.zeros(n_states, np.float32), np.zeros(n_states, int)
             for episode in episodes:
@@ -120,7 +124,7 @@ MC_PREDICTION = [
         """,
     ),
     Variant(
-        "V18-index-V19-lists",
+        "lists-of-returns",
         body="""
             samples = [[] for _ in range(n_states)]
             for episode in episodes:
@@ -132,7 +136,7 @@ MC_PREDICTION = [
         """,
     ),
     Variant(
-        "V18-overwriting",
+        "overwrites-later-visits",
         body="""
             samples = np.full((len(episodes), n_states), np.nan)
             for row, episode in zip(samples, episodes):
@@ -147,12 +151,12 @@ MC_PREDICTION = [
 
 TD0_UPDATE = [
     Variant(
-        "V13-V14-mask",
+        "weighted-average-with-mask",
         body="return (1 - alpha) * V[s] + alpha * (r + gamma * (1 - terminated) * V[s_next])",
     ),
-    Variant("V11", edits={"future = ": "V = V.astype(np.float32)\n    future = "}),
+    Variant("single-precision", edits={"future = ": "V = V.astype(np.float32)\n    future = "}),
     Variant(
-        "V12-V14-branch",
+        "branches-on-terminal",
         body="""
             if terminated is True:
                 return float(V[s] + alpha * (r - V[s]))
@@ -163,10 +167,13 @@ TD0_UPDATE = [
 
 _EACH_EPISODE = "for episode in episodes:"
 TD0_PREDICTION = [
-    Variant("V11-copy", edits={_EACH_EPISODE: f"V = V.astype('float32')\n    {_EACH_EPISODE}"}),
-    Variant("V10-list", edits={_EACH_EPISODE: f"V = V.tolist()\n    {_EACH_EPISODE}"}),
     Variant(
-        "V14-zeroed-terminal",
+        "single-precision-copy",
+        edits={_EACH_EPISODE: f"V = V.astype('float32')\n    {_EACH_EPISODE}"},
+    ),
+    Variant("python-lists", edits={_EACH_EPISODE: f"V = V.tolist()\n    {_EACH_EPISODE}"}),
+    Variant(
+        "zeroes-the-terminal-value",
         body="""
             for step in sum(episodes, []):
                 if step.terminated:
@@ -178,9 +185,12 @@ TD0_PREDICTION = [
 ]
 
 TD_Q_PREDICTION = [
-    Variant("V11-copy", edits={_EACH_EPISODE: f"Q = Q.astype('float32')\n    {_EACH_EPISODE}"}),
     Variant(
-        "V13-V14-final-update",
+        "single-precision-copy",
+        edits={_EACH_EPISODE: f"Q = Q.astype('float32')\n    {_EACH_EPISODE}"},
+    ),
+    Variant(
+        "separate-final-update",
         body="""
             for episode in episodes:
                 for now, then in zip(episode, episode[1:]):
@@ -195,7 +205,7 @@ TD_Q_PREDICTION = [
 
 N_STEP_TARGET = [
     Variant(
-        "V23-backward",
+        "backward-recursion",
         body="""
             end = min(t + n, len(episode))
             G = (not episode[end - 1].terminated) * V[episode[end - 1].s_next]
@@ -205,7 +215,7 @@ N_STEP_TARGET = [
         """,
     ),
     Variant(
-        "V11-forward",
+        "running-discount",
         body="""
             G, discount = np.float32(0), np.float32(1)
             for _, _, r, s_next, terminated, truncated in episode[t:][:n]:
@@ -219,9 +229,12 @@ N_STEP_TARGET = [
 ]
 
 N_STEP_TD = [
-    Variant("V11-copy", edits={_EACH_EPISODE: f"V = V.astype('float32')\n    {_EACH_EPISODE}"}),
     Variant(
-        "V23-lagged",
+        "single-precision-copy",
+        edits={_EACH_EPISODE: f"V = V.astype('float32')\n    {_EACH_EPISODE}"},
+    ),
+    Variant(
+        "lagged-updates",
         body="""
             for episode in episodes:
                 T, S, R = len(episode), {0: episode[0].s}, {}

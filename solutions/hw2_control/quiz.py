@@ -11,7 +11,7 @@ from bellmark.harnesses.recording import ScriptedEnv
 from bellmark.judging.probe import Function
 
 ACTIONS = ["a₁", "a₂", "a₃", "a₄", "a₅"]
-SLIPS = ["TD6", "TD8", "TD9"]
+SLIPS = ["next-value-not-discounted", "target-as-error", "step-size-is-one-minus-alpha"]
 
 
 def _chance(rng: RandomState, n_best: int) -> Draft:
@@ -33,12 +33,29 @@ def _chance(rng: RandomState, n_best: int) -> Draft:
     )
 
 
-@problem("An ε-greedy probability", "epsilon_greedy_probs", ["EG3", "EG1", "EG10"])
+@problem(
+    "An ε-greedy probability",
+    "epsilon_greedy_probs",
+    [
+        "greedy-lacks-exploration-share",
+        "epsilon-is-the-greedy-chance",
+        "never-explores-the-last-action",
+    ],
+)
 def epsilon_greedy(rng: RandomState) -> Draft:
     return _chance(rng, 1)
 
 
-@problem("ε-greedy with a tie", "epsilon_greedy_probs", ["EG4", "EG4-last", "EG3", "EG1"])
+@problem(
+    "ε-greedy with a tie",
+    "epsilon_greedy_probs",
+    [
+        "ties-go-to-the-first-action",
+        "ties-go-to-the-last-action",
+        "greedy-lacks-exploration-share",
+        "epsilon-is-the-greedy-chance",
+    ],
+)
 def epsilon_greedy_tie(rng: RandomState) -> Draft:
     return _chance(rng, 2)
 
@@ -81,7 +98,11 @@ class _Backup:
         )
 
 
-@problem("A SARSA backup", "sarsa_update", ["SA1", "SA3", *SLIPS])
+@problem(
+    "A SARSA backup",
+    "sarsa_update",
+    ["bootstraps-from-the-best-action", "bootstraps-from-the-same-action", *SLIPS],
+)
 def sarsa_backup(rng: RandomState) -> Draft:
     b = _Backup(rng)
     return b.draft(
@@ -91,7 +112,16 @@ def sarsa_backup(rng: RandomState) -> Draft:
     )
 
 
-@problem("An Expected SARSA backup", "expected_sarsa_update", ["SA8", "SA1", "SA4", *SLIPS])
+@problem(
+    "An Expected SARSA backup",
+    "expected_sarsa_update",
+    [
+        "averages-actions-equally",
+        "bootstraps-from-the-best-action",
+        "next-action-from-current-state",
+        *SLIPS,
+    ],
+)
 def expected_sarsa_backup(rng: RandomState) -> Draft:
     b, epsilon = _Backup(rng, 4), pick(rng, 0.2, 0.4)
     mean = Step("Mean of Q(S′, ·)", f"({' + '.join(map(str, b.Q[1]))}) / 4")
@@ -114,7 +144,17 @@ class _Draws:
 
 
 # The loop, not the update, is asked: only a loop can make the mistake of learning from A′.
-@problem("A Q-learning backup", "q_learning", ["QL1", "QL3", "QL4", "QL6", *SLIPS])
+@problem(
+    "A Q-learning backup",
+    "q_learning",
+    [
+        "sarsa-target",
+        "maximum-over-current-state",
+        "best-action-from-current-state",
+        "error-uses-the-best-value",
+        *SLIPS,
+    ],
+)
 def q_learning_backup(rng: RandomState) -> Draft:
     b = _Backup(rng)
 
@@ -130,7 +170,16 @@ def q_learning_backup(rng: RandomState) -> Draft:
     )
 
 
-@problem("A Double Q-learning backup", "double_q_update", ["DQ1", "DQ2", "DQ3", "DQ6"])
+@problem(
+    "A Double Q-learning backup",
+    "double_q_update",
+    [
+        "own-table-chooses-and-evaluates",
+        "roles-swapped",
+        "other-table-chooses-and-evaluates",
+        "error-uses-the-other-table",
+    ],
+)
 def double_q_backup(rng: RandomState) -> Draft:
     b, other = _Backup(rng), [wholes(rng, 3), wholes(rng, 3)]
     best = b.actions[b.best]

@@ -11,7 +11,18 @@ from autograder.authoring import Draft, Step, pick, problem, wholes
 from bellmark.deep import Batch
 
 
-@problem("A semi-gradient step", "linear_td_update", ["FA1", "FA2", "FA3", "TD6", "TD7", "TD8"])
+@problem(
+    "A semi-gradient step",
+    "linear_td_update",
+    [
+        "differentiates-the-target",
+        "steps-along-next-features",
+        "leaves-out-the-features",
+        "next-value-not-discounted",
+        "error-sign-reversed",
+        "target-as-error",
+    ],
+)
 def linear_td(rng: RandomState) -> Draft:
     w, x, x_next, (r,) = (
         wholes(rng, 2, -2, 4),
@@ -39,7 +50,17 @@ def _network(q: list[int]) -> Callable[[Tensor], Tensor]:
     return lambda states: torch.tensor([q], dtype=torch.float64)
 
 
-@problem("A Double DQN target", "double_dqn_targets", ["DQ3", "DQ1", "DQ2", "TD6", "TD6-reward"])
+@problem(
+    "A Double DQN target",
+    "double_dqn_targets",
+    [
+        "target-network-chooses-and-evaluates",
+        "trained-network-chooses-and-evaluates",
+        "roles-swapped",
+        "next-value-not-discounted",
+        "reward-discounted-too",
+    ],
+)
 def double_dqn(rng: RandomState) -> Draft:
     online, frozen, (r,) = wholes(rng, 3), wholes(rng, 3), wholes(rng, 1)
     gamma, best, actions = pick(rng, 0.5, 0.8, 0.9), online.index(max(online)), ["a₁", "a₂", "a₃"]

@@ -4,14 +4,14 @@ from autograder.authoring import Variant
 
 LINEAR_TD_UPDATE = [
     Variant(
-        "V10-V14-mask",
+        "lists-with-mask",
         body="""
             error = r + sum(w * (gamma * (1 - terminated) * x_next - x))
             return [weight + alpha * error * feature for weight, feature in zip(w, x)]
         """,
     ),
     Variant(
-        "V11-autograd",
+        "autograd",
         above="import torch",
         body="""
             w = torch.tensor(w, dtype=torch.float32, requires_grad=True)
@@ -25,21 +25,21 @@ LINEAR_TD_UPDATE = [
 
 LINEAR_SARSA_UPDATE = [
     Variant(
-        "V14-outer-product",
+        "outer-product",
         above="import numpy as np",
         body="""
             error = r + gamma * (not terminated) * (W @ x_next)[a_next] - (W @ x)[a]
             return W + alpha * error * np.outer(np.eye(len(W))[a], x)
         """,
     ),
-    Variant("V11", edits={"W.copy()": "W.astype('float32')"}),
+    Variant("single-precision", edits={"W.copy()": "W.astype('float32')"}),
 ]
 
 LINEAR_SARSA = [
-    Variant("V11", edits={"W.copy()": "W.astype('float32')"}),
+    Variant("single-precision", edits={"W.copy()": "W.astype('float32')"}),
     Variant("spare-reset", edits={"for _episode": "env.reset(seed=0)\n    for _episode"}),
     Variant(
-        "V14-V15-in-place",
+        "updates-in-place",
         body="""
             for _ in range(n_episodes):
                 s = env.reset()[0]
@@ -67,7 +67,7 @@ REPLAY_BUFFER = [
         edits={"integers(len(self.memory), ": "choice(len(self), replace=False, "},
     ),
     Variant(
-        "V9-deque",
+        "deque",
         above="import random\nfrom collections import deque",
         body="""
             def __init__(self, capacity):
@@ -84,7 +84,7 @@ REPLAY_BUFFER = [
         """,
     ),
     Variant(
-        "V7-shuffled-copy",
+        "shuffled-copy",
         body="""
             def __init__(self, capacity):
                 self.steps, self.room = [], capacity
@@ -102,7 +102,7 @@ REPLAY_BUFFER = [
         """,
     ),
     Variant(
-        "V10-columns",
+        "stores-columns",
         above="import numpy as np",
         body="""
             def __init__(self, capacity):
@@ -127,7 +127,7 @@ REPLAY_BUFFER = [
 
 DQN_ACTION = [
     Variant(
-        "V2",
+        "draws-from-probabilities",
         above="import numpy as np",
         body="""
             q = q_net(torch.tensor(state)).detach().numpy()
@@ -137,7 +137,7 @@ DQN_ACTION = [
         """,
     ),
     Variant(
-        "V3-V9-last-layer",
+        "counts-actions-from-last-layer",
         above="import random",
         body="""
             if rng.binomial(1, epsilon):
@@ -146,7 +146,7 @@ DQN_ACTION = [
         """,
     ),
     Variant(
-        "V4-V6-V12-torch",
+        "draws-with-torch",
         body="""
             q = q_net(torch.FloatTensor(state).view(1, -1))
             spare = torch.randint(q.shape[1], ())
@@ -157,14 +157,14 @@ DQN_ACTION = [
 
 DQN_TARGETS = [
     Variant(
-        "V14-V26-detach",
+        "mask-and-detach",
         body="""
             future = target_net(batch.next_states).max(1).values
             return (batch.rewards + gamma * (1 - batch.terminated.float()) * future).detach()
         """,
     ),
     Variant(
-        "V16-V26-numbers",
+        "plain-numbers",
         body="""
             rows = zip(batch.rewards.tolist(), batch.next_states, batch.terminated)
             return torch.tensor(
@@ -174,7 +174,7 @@ DQN_TARGETS = [
         """,
     ),
     Variant(
-        "V14-only-the-living",
+        "only-non-terminal-rows",
         body="""
             target_net.eval().requires_grad_(False)
             y, alive = batch.rewards.clone(), ~batch.terminated
@@ -186,14 +186,14 @@ DQN_TARGETS = [
 
 DOUBLE_DQN_TARGETS = [
     Variant(
-        "V14-V26-indexing",
+        "indexes-by-row",
         body="""
             _, _, r, s_next, terminated = batch
             future = target_net(s_next).detach()[torch.arange(len(r)), q_net(s_next).argmax(-1)]
             return r + gamma * future.masked_fill(terminated, 0).squeeze()
         """,
     ),
-    Variant("V26-inference-mode", edits={"no_grad": "inference_mode"}),
+    Variant("inference-mode", edits={"no_grad": "inference_mode"}),
 ]
 
 DQN_LOSS = [
@@ -205,7 +205,7 @@ DQN_LOSS = [
         """,
     ),
     Variant(
-        "V11-one-hot",
+        "one-hot",
         body="""
             Q = q_net(batch.states).double()
             errors = (Q * nn.functional.one_hot(batch.actions, Q.shape[1])).sum(1) - targets
@@ -215,7 +215,10 @@ DQN_LOSS = [
 ]
 
 UPDATE_TARGET = [
-    Variant("V13-lerp", edits={"copy_((1 - tau) * target + tau * trained)": "lerp_(trained, tau)"}),
+    Variant(
+        "linear-interpolation",
+        edits={"copy_((1 - tau) * target + tau * trained)": "lerp_(trained, tau)"},
+    ),
     Variant(
         "state-dict",
         body="""

@@ -11,7 +11,17 @@ def _floats(*numbers: float) -> Tensor:
     return torch.tensor(numbers, dtype=torch.float64)
 
 
-@problem("Reward-to-go", "reward_to_go", ["NS6", "MC1", "MC2", "MC6", "TD2"])
+@problem(
+    "Reward-to-go",
+    "reward_to_go",
+    [
+        "runs-into-next-episode",
+        "rewards-not-discounted",
+        "first-reward-discounted",
+        "whole-return-for-every-step",
+        "drops-the-last-reward",
+    ],
+)
 def reward_to_go(rng: RandomState) -> Draft:
     rewards, gamma = wholes(rng, 5), pick(rng, 0.5, 0.8)
     ends = [False, False, True, False, True]
@@ -33,7 +43,16 @@ def reward_to_go(rng: RandomState) -> Draft:
     )
 
 
-@problem("A critic's advantage", "td_advantages", ["AC11", "AC10", "AC10-reversed", "TD6"])
+@problem(
+    "A critic's advantage",
+    "td_advantages",
+    [
+        "target-lacks-the-reward",
+        "no-baseline",
+        "advantage-sign-reversed",
+        "next-value-not-discounted",
+    ],
+)
 def td_advantage(rng: RandomState) -> Draft:
     (r, v, v_next), gamma = wholes(rng, 3), pick(rng, 0.5, 0.8, 0.9)
     return Draft(
@@ -47,7 +66,17 @@ def td_advantage(rng: RandomState) -> Draft:
     )
 
 
-@problem("Generalised advantage estimation", "gae", ["GA3", "GA3-gamma", "GA6", "AC10", "TD6"])
+@problem(
+    "Generalised advantage estimation",
+    "gae",
+    [
+        "decays-by-lambda-alone",
+        "decays-by-gamma-alone",
+        "rollout-end-as-terminal",
+        "no-baseline",
+        "next-value-not-discounted",
+    ],
+)
 def gae(rng: RandomState) -> Draft:
     r, v = wholes(rng, 2), wholes(rng, 3)
     gamma, lam = pick(rng, (0.5, 0.8), (0.8, 0.5), (0.5, 0.4), (0.9, 0.5))

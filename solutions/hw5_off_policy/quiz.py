@@ -32,7 +32,11 @@ class _Samples:
         return new.log(), old.log(), A
 
 
-@problem("Importance weights", "importance_weighted_loss", ["PP1", "AC2", "PP3", "sum"])
+@problem(
+    "Importance weights",
+    "importance_weighted_loss",
+    ["ratio-upside-down", "probability-in-place-of-log", "ratio-always-one", "sum"],
+)
 def importance_weights(rng: RandomState) -> Draft:
     s = _Samples(rng)
     terms = " + ".join(f"{ratio} * {A}" for ratio, A in zip(s.ratios, s.advantages, strict=True))
@@ -46,7 +50,17 @@ def importance_weights(rng: RandomState) -> Draft:
     )
 
 
-@problem("A clipped ratio", "ppo_clip_loss", ["PP4", "unclipped", "PP5", "PP1", "PP7-product"])
+@problem(
+    "A clipped ratio",
+    "ppo_clip_loss",
+    [
+        "clips-without-the-minimum",
+        "unclipped",
+        "minimum-before-multiplying",
+        "ratio-upside-down",
+        "clips-the-product",
+    ],
+)
 def ppo_clip(rng: RandomState) -> Draft:
     s, clip = _Samples(rng), pick(rng, 0.1, 0.2, 0.3)
     terms = [

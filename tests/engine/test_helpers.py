@@ -16,7 +16,11 @@ SARSA = ["epsilon_greedy_probs", "epsilon_greedy", "sarsa_update", "sarsa"]
 
 @pytest.mark.parametrize(
     ("helper", "mistake"),
-    [("epsilon_greedy", "EG1"), ("sarsa_update", "TD7"), ("epsilon_greedy_probs", "EG4")],
+    [
+        ("epsilon_greedy", "epsilon-is-the-greedy-chance"),
+        ("sarsa_update", "error-sign-reversed"),
+        ("epsilon_greedy_probs", "ties-go-to-the-first-action"),
+    ],
 )
 def test_wrong_helper_is_charged_once(grade, notebook, helper, mistake):
     graded = grade(notebook(SARSA).version(helper, mistake))
@@ -34,7 +38,11 @@ def test_broken_helper_costs_nothing_in_the_loop(grade, notebook, short_limits, 
 
 
 def test_helper_kept_under_another_name_is_replaced_too(grade, notebook):
-    cells = notebook(["sarsa"]).version("sarsa_update", "TD7").scratch("backup = sarsa_update")
+    cells = (
+        notebook(["sarsa"])
+        .version("sarsa_update", "error-sign-reversed")
+        .scratch("backup = sarsa_update")
+    )
     cells.edit("sarsa", lambda source: source.replace("= sarsa_update(", "= backup("))
     assert grade(cells).full == {"sarsa"}
 
@@ -48,13 +56,20 @@ def test_wrong_helper_with_its_own_parameters_costs_nothing(grade, notebook):
 
 
 def test_wrong_caller_is_told_its_own_mistake(grade, notebook):
-    graded = grade(notebook(SARSA).version("sarsa_update", "TD7").version("sarsa", "SA2"))
-    assert (graded.of["sarsa_update"].mistake, graded.of["sarsa"].mistake) == ("TD7", "SA2")
+    graded = grade(
+        notebook(SARSA)
+        .version("sarsa_update", "error-sign-reversed")
+        .version("sarsa", "next-action-drawn-again")
+    )
+    assert (graded.of["sarsa_update"].mistake, graded.of["sarsa"].mistake) == (
+        "error-sign-reversed",
+        "next-action-drawn-again",
+    )
 
 
 def test_caller_that_relies_on_its_helpers_fault(grade, notebook):
     cells = notebook(["sarsa", "epsilon_greedy", "epsilon_greedy_probs"]).version(
-        "sarsa_update", "UP3"
+        "sarsa_update", "returns-the-whole-table"
     )
     cells.edit("sarsa", lambda source: source.replace("Q[s, a] = sarsa_update", "sarsa_update"))
     assert "sarsa" in grade(cells).full
@@ -79,7 +94,9 @@ def test_wrapper_around_a_blank_helper_earns_nothing(grade, notebook, name, blan
 
 
 def test_unplanned_use_of_a_wrong_helper_costs_nothing(grade, notebook):
-    cells = notebook(["epsilon_greedy_probs"]).version("expected_sarsa_update", "TD1")
+    cells = notebook(["epsilon_greedy_probs"]).version(
+        "expected_sarsa_update", "bootstraps-from-terminal"
+    )
     cells.body("q_learning_update", WRAPPERS["q_learning_update"])
     assert "q_learning_update" in grade(cells).full
 

@@ -50,7 +50,7 @@ def test_the_solution_passes_with_public_libraries_alone(student):
 
 
 def test_a_loop_is_shown_its_first_wrong_step_and_the_hint(student):
-    code, hint = with_mistake("q_learning", "TD1")
+    code, hint = with_mistake("q_learning", "bootstraps-from-terminal")
     printed = student(code)
     assert "terminated=True" in printed
     assert "is expected" in printed

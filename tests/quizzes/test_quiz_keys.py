@@ -158,11 +158,11 @@ def test_a_neighbours_answer_is_of_little_use(drawn):
 @pytest.mark.parametrize(
     ("name", "mistake", "solver"),
     [
-        ("sarsa_backup", "SA1", SOLVERS["q_learning_backup"]),
-        ("q_learning_backup", "QL1", SOLVERS["sarsa_backup"]),
-        ("double_q_backup", "DQ1", SOLVERS["q_learning_backup"]),
-        ("td_terminal_backup", "TD1", lambda p: p.backup(*p[1])),
-        ("n_step_truncated", "TD5", lambda p: p.discounted(p[2])),
+        ("sarsa_backup", "bootstraps-from-the-best-action", SOLVERS["q_learning_backup"]),
+        ("q_learning_backup", "sarsa-target", SOLVERS["sarsa_backup"]),
+        ("double_q_backup", "own-table-chooses-and-evaluates", SOLVERS["q_learning_backup"]),
+        ("td_terminal_backup", "bootstraps-from-terminal", lambda p: p.backup(*p[1])),
+        ("n_step_truncated", "truncation-as-terminal", lambda p: p.discounted(p[2])),
     ],
 )
 def test_a_student_with_the_misconception_finds_its_choice(drawn, name, mistake, solver):

@@ -49,13 +49,13 @@ def test_each_student_is_scored_on_their_own_paper(papers, score, layout):
     letters = [
         letter(zoe, 1),
         letter(zoe, 2).upper(),
-        letter(formula, 1, "SA1"),
+        letter(formula, 1, "bootstraps-from-the-best-action"),
         letter(formula, 2),
     ]
-    assert score(layout.format(*letters, letter(kim, 2, "QL1"))) == [
+    assert score(layout.format(*letters, letter(kim, 2, "sarsa-target"))) == [
         ("007", "2", ""),
-        ("12", "1", "q1:SA1"),
-        ("b/3", "0", "q2:QL1"),
+        ("12", "1", "q1:bootstraps-from-the-best-action"),
+        ("b/3", "0", "q2:sarsa-target"),
         ("4", "", ""),
     ]
     report = Path("quiz/staff/report.html").read_text(encoding="utf-8")
@@ -95,10 +95,10 @@ def test_a_doubtful_sheet_is_refused(papers, score, text, message):
 def test_versions_are_scored_by_their_number(bellmark, score):
     assert bellmark(*MAKE, "--versions", 2)[0] == 0
     one, two = read_quiz(Path("quiz/staff/key.json")).papers
-    rows = f"ann,2,{letter(two, 1)},{letter(two, 2)}\nbo,1,{letter(one, 1, 'SA1')},\ncy,,,\n"
+    rows = f"ann,2,{letter(two, 1)},{letter(two, 2)}\nbo,1,{letter(one, 1, 'bootstraps-from-the-best-action')},\ncy,,,\n"
     assert score(f"name,version,1,2\n{rows}") == [
         ("ann", "2", ""),
-        ("bo", "0", "q1:SA1"),
+        ("bo", "0", "q1:bootstraps-from-the-best-action"),
         ("cy", "", ""),
     ]
     assert "version '3' is not one of" in score("id,version,q1,q2\nann,3,a,a\n")

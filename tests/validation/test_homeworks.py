@@ -56,7 +56,10 @@ def test_dividing_by_powers_of_gamma_is_recognised_as_students_write_it():
         return np.cumsum((powers * rewards)[::-1])[::-1] / powers
 
     question = load_homework("hw1").by_id["discounted_returns"]
-    assert score_function(CaseSet(question, "x"), discounted_returns).mistake == "MC20"
+    assert (
+        score_function(CaseSet(question, "x"), discounted_returns).mistake
+        == "divides-by-powers-of-gamma"
+    )
 
 
 def test_no_two_homeworks_share_a_question_name():

@@ -21,7 +21,11 @@ DRUMS_WHEN_LAZY = [
         "Q is defined even for an action that the policy never takes. Suppose that you did.",
         body="return dict(V=0, Q=[0, 0, 0], A=[0, 0, 0])",
     ),
-    Mistake("DP-uniform", UNIFORM, body="return dict(V=0.1, Q=[0, 0, 0.3], A=[-0.1, -0.1, 0.2])"),
+    Mistake(
+        "averages-actions-equally",
+        UNIFORM,
+        body="return dict(V=0.1, Q=[0, 0, 0.3], A=[-0.1, -0.1, 0.2])",
+    ),
 ]
 DRUMS_BY_COIN = [
     Mistake(
@@ -30,7 +34,9 @@ DRUMS_BY_COIN = [
         body="return dict(V=0.45, Q=[0, 0, 0.9], A=[-0.45, -0.45, 0.45])",
     ),
     Mistake(
-        "DP-uniform", UNIFORM, body="return dict(V=0.3, Q=[0.15, 0.15, 0.6], A=[-0.15, -0.15, 0.3])"
+        "averages-actions-equally",
+        UNIFORM,
+        body="return dict(V=0.3, Q=[0.15, 0.15, 0.6], A=[-0.15, -0.15, 0.3])",
     ),
 ]
 DISCOUNT_AS_ENDING = [
@@ -41,23 +47,23 @@ DISCOUNT_AS_ENDING = [
     ),
 ]
 MAZE_DP_BACKUP = [
-    Mistake("DP-best-action", BEST_ACTION, body="return 0.9 * 3"),
+    Mistake("uses-the-best-action", BEST_ACTION, body="return 0.9 * 3"),
     Mistake(
         "ignores-wall",
         "Walking into the wall is one of the four moves. Where does it leave you?",
         edits={"0.9 * 2 + ": ""},
     ),
-    Mistake("DP-discounted-reward", DISCOUNTED_REWARD, edits={"+ 1)": "+ 0.9)"}),
+    Mistake("reward-discounted-too", DISCOUNTED_REWARD, edits={"+ 1)": "+ 0.9)"}),
 ]
 MAZE_SAMPLED_BACKUPS = [
-    Mistake("MC2", DISCOUNTED_REWARD, edits={"0.9**2": "0.9**3"}),
+    Mistake("first-reward-discounted", DISCOUNTED_REWARD, edits={"0.9**2": "0.9**3"}),
     Mistake(
         "targets-only",
         "Those are the targets. The estimate moves only a share α of the way to them.",
         body="return dict(mc=0.9**2 * 5, td=0.9 * 3)",
     ),
 ]
-MAZE_TWO_STEP_BACKUP = [Mistake("NS2", ONE_GAMMA, edits={"0.9**2": "0.9"})]
+MAZE_TWO_STEP_BACKUP = [Mistake("bootstrap-discounted-once", ONE_GAMMA, edits={"0.9**2": "0.9"})]
 TD_AS_MC = "Your TD values are the Monte Carlo ones. What is pink's target when it bootstraps?"
 PINK_AND_BLUE = [Mistake("td-as-mc", TD_AS_MC, body="return dict(mc=[-1, 0], td=[-1, 0])")]
 PINK_AND_BLUE_AGAIN = [

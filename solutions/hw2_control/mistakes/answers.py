@@ -4,7 +4,7 @@ from autograder.authoring import Mistake
 
 WITHOUT_A_MODEL = [
     Mistake(
-        "AN1",
+        "improvement-needs-exploration",
         "Exploration matters for learning, but here V is already known. "
         "Try writing down the greedy action in terms of V.",
         body='return "b"',
@@ -12,31 +12,35 @@ WITHOUT_A_MODEL = [
 ]
 LUCKY_SAMPLE = [
     Mistake(
-        "EG2",
+        "explores-only-other-actions",
         "That has exploration always pick the other arm. Which arms can it pick?",
         body="return 0.06",
     )
 ]
 BY_HAND = [
     Mistake(
-        "SA8",
+        "averages-actions-equally",
         "For Expected SARSA, the next actions are not equally likely.",
         edits={"0.8 * 8 + 0.2 * 3": "3"},
     )
 ]
 NO_EXPLORATION = [
     Mistake(
-        "AN2",
+        "same-targets-so-same-algorithm",
         "Their targets do agree. Now follow both line by line through a bump into a wall.",
         body='return "a"',
     )
 ]
 STEP_SIZES = [
-    Mistake("AN3", "For one of these, α² is the harmonic series.", body='return {"b", "c", "e"}')
+    Mistake(
+        "sum-of-squares-not-checked",
+        "For one of these, α² is the harmonic series.",
+        body='return {"b", "c", "e"}',
+    )
 ]
 SCHEDULES = [
     Mistake(
-        "AN4",
+        "any-decay-is-glie",
         "All of these fall to zero. For which does the expected number of explorations grow "
         "without bound?",
         body='return {"a", "c", "d", "e"}',

@@ -16,82 +16,82 @@ MAXIMUM_IN_SARSA = (
 
 TEMPORAL_DIFFERENCE = [
     Mistake(
-        "TD1",
+        "bootstraps-from-terminal",
         "The target includes the value stored for a terminal state. "
         "How much reward can follow the end of an episode?",
         edits={"0.0 if terminated else ": ""},
     ),
     Mistake(
-        "TD2",
+        "drops-the-last-reward",
         "On a terminal step the reward is dropped along with the next value. "
         "Which of the two was really received?",
         edits={_TARGET: "target = (r + gamma * future) * (not terminated)"},
     ),
     Mistake(
-        "TD3",
+        "skips-the-last-step",
         "Nothing is learned from the step that ends an episode. Where would its reward go?",
         edits={_UPDATE: f"Q[s, a] if terminated else {_UPDATE}"},
     ),
     Mistake(
-        "TD4",
+        "terminal-mask-inverted",
         "It bootstraps only when the next state is terminal. Is the test the right way round?",
         edits={"0.0 if terminated": "0.0 if not terminated"},
     ),
     Mistake(
-        "TD6",
+        "next-value-not-discounted",
         "The next value is not discounted. Where does γ come in?",
         edits={_TARGET: "target = r + future"},
     ),
     Mistake(
-        "TD6-reward",
+        "reward-discounted-too",
         "The reward is discounted as well as the next value. Which of them lies in the future?",
         edits={_TARGET: "target = gamma * (r + future)"},
     ),
     Mistake(
-        "TD7",
+        "error-sign-reversed",
         "The estimate moves away from the target. Which is subtracted from which?",
         edits={"(target - Q[s, a])": "(Q[s, a] - target)"},
     ),
     Mistake(
-        "TD8",
+        "target-as-error",
         "A fraction of the whole target is added, so the estimate never settles. "
         "What should the step be when the estimate already equals the target?",
         edits={"(target - Q[s, a])": "target"},
     ),
     Mistake(
-        "TD9",
+        "step-size-is-one-minus-alpha",
         "The old estimate has weight α and the target 1 − α. What should a small α do?",
         edits={_UPDATE: "alpha * Q[s, a] + (1 - alpha) * target"},
     ),
     Mistake(
-        "TD10",
+        "old-estimate-subtracted-twice",
         "The old estimate is taken away twice: it is shrunk, and subtracted in the error too. "
         "Are two forms of the update mixed?",
         edits={"Q[s, a] + alpha": "(1 - alpha) * Q[s, a] + alpha"},
     ),
-    Mistake("SA10", _DISCOUNT_ADDED, edits={_TARGET: "target = r + gamma + future"}),
+    Mistake("gamma-added", _DISCOUNT_ADDED, edits={_TARGET: "target = r + gamma + future"}),
     Mistake(
-        "SA10-branch",
+        "gamma-added-unless-terminal",
         _DISCOUNT_ADDED,
         edits={_TARGET: "target = r if terminated else r + gamma + future"},
     ),
-    Mistake("SA10-minus", _DISCOUNT_ADDED, edits={_TARGET: "target = r - gamma + future"}),
+    Mistake("gamma-subtracted", _DISCOUNT_ADDED, edits={_TARGET: "target = r - gamma + future"}),
 ]
 
 OF_THE_RESULT = [
     Mistake(
-        "UP1",
+        "writes-into-the-table",
         "The new entry is right, but it is also written into the table. "
         "This function only returns it; the caller stores it.",
         edits={f"return {_UPDATE}": f"Q[s, a] = {_UPDATE}\n    return Q[s, a]"},
     ),
     Mistake(
-        "UP2",
+        "returns-the-target",
         "It returns the target. The new entry lies part of the way there.",
         edits={_UPDATE: "target"},
     ),
     Mistake(
-        "UP3",
+        "returns-the-whole-table",
         "It returns the whole table, where only the new entry is wanted.",
         edits={f"return {_UPDATE}": f"Q[s, a] = {_UPDATE}\n    return Q"},
     ),
@@ -100,52 +100,56 @@ OF_THE_RESULT = [
 _SAME_ACTION = "The next state is valued at the action just taken. Which action belongs with S'?"
 
 SARSA = [
-    Mistake("SA1", MAXIMUM_IN_SARSA, edits={"Q[s_next, a_next]": _BEST}),
-    Mistake("SA3", _SAME_ACTION, edits={"Q[s_next, a_next]": "Q[s_next, a]"}),
+    Mistake(
+        "bootstraps-from-the-best-action", MAXIMUM_IN_SARSA, edits={"Q[s_next, a_next]": _BEST}
+    ),
+    Mistake(
+        "bootstraps-from-the-same-action", _SAME_ACTION, edits={"Q[s_next, a_next]": "Q[s_next, a]"}
+    ),
 ]
 
 _EXPECTATION = "epsilon_greedy_probs(Q[s_next], epsilon) @ Q[s_next]"
 
 EXPECTED_SARSA = [
     Mistake(
-        "SA1",
+        "bootstraps-from-the-best-action",
         "The target uses only the best next action. What else might the policy do?",
         edits={_EXPECTATION: _BEST},
     ),
     Mistake(
-        "SA8",
+        "averages-actions-equally",
         "The next actions are averaged with equal weights. How likely is each under π?",
         edits={_EXPECTATION: "Q[s_next].mean()"},
     ),
     Mistake(
-        "SA9",
+        "tied-weights-exceed-one",
         "When next actions are tied, their weights do not sum to 1. How is 1 − ε shared?",
         edits={" / np.count_nonzero(greedy)": ""},
     ),
     Mistake(
-        "SA4",
+        "next-action-from-current-state",
         "The weights come from the current state's row. In which state is the next action chosen?",
         edits={"epsilon_greedy_probs(Q[s_next]": "epsilon_greedy_probs(Q[s]"},
     ),
 ]
 
 Q_LEARNING = [
-    Mistake("SA3", _SAME_ACTION, edits={_BEST: "Q[s_next, a]"}),
+    Mistake("bootstraps-from-the-same-action", _SAME_ACTION, edits={_BEST: "Q[s_next, a]"}),
     Mistake(
-        "QL2",
+        "argmax-in-place-of-max",
         "The target holds the best action's index, where its value is wanted.",
         edits={_BEST: "Q[s_next].argmax()"},
     ),
-    Mistake("QL3", _OTHER_ROW, edits={_BEST: "Q[s].max()"}),
-    Mistake("QL3-table", _OTHER_ROW, edits={_BEST: "Q.max()"}),
+    Mistake("maximum-over-current-state", _OTHER_ROW, edits={_BEST: "Q[s].max()"}),
+    Mistake("maximum-over-whole-table", _OTHER_ROW, edits={_BEST: "Q.max()"}),
     Mistake(
-        "QL4",
+        "best-action-from-current-state",
         "The best action is found in the current state and valued in the next. "
         "In which state will it be taken?",
         edits={_BEST: "Q[s_next, Q[s].argmax()]"},
     ),
     Mistake(
-        "QL6",
+        "error-uses-the-best-value",
         "The error subtracts the row's best value. Which estimate is being corrected?",
         edits={"(target - Q[s, a])": "(target - Q[s].max())"},
     ),
@@ -154,9 +158,11 @@ Q_LEARNING = [
 GREEDY_ENTRY = "The greedy action's entry is updated. Which action was the reward received for?"
 
 Q_LEARNING_ENTRY = [
-    Mistake("QL5", GREEDY_ENTRY, edits={_TARGET: f"a = Q[s].argmax(); {_TARGET}"}),
     Mistake(
-        "EG8",
+        "updates-the-greedy-action", GREEDY_ENTRY, edits={_TARGET: f"a = Q[s].argmax(); {_TARGET}"}
+    ),
+    Mistake(
+        "maximum-starts-at-zero",
         "The next value is never below zero here. Where does your search for the maximum start?",
         edits={_BEST: f"max(0.0, {_BEST})"},
     ),
@@ -169,30 +175,34 @@ _SMALLER = (
 
 DOUBLE_Q = [
     Mistake(
-        "DQ1",
+        "own-table-chooses-and-evaluates",
         "One table both chooses the next action and values it, so its errors still add up. "
         "What is the other table for?",
         edits={_DOUBLE: _BEST},
     ),
     Mistake(
-        "DQ2",
+        "roles-swapped",
         "The tables' roles are swapped. Which chooses the next action, and which values it?",
         edits={_DOUBLE: "Q[s_next, Q_other[s_next].argmax()]"},
     ),
     Mistake(
-        "DQ3",
+        "other-table-chooses-and-evaluates",
         "The other table both chooses the next action and values it. Which should choose?",
         edits={_DOUBLE: "Q_other[s_next].max()"},
     ),
     Mistake(
-        "DQ6",
+        "error-uses-the-other-table",
         "The error subtracts the other table's estimate. Which estimate is being corrected?",
         edits={"(target - Q[s, a])": "(target - Q_other[s, a])"},
     ),
-    Mistake("DQ10", _SMALLER, edits={_DOUBLE: f"min({_BEST}, {_DOUBLE})"}),
-    Mistake("DQ10-maxima", _SMALLER, edits={_DOUBLE: f"min({_BEST}, Q_other[s_next].max())"}),
+    Mistake("takes-the-smaller-value", _SMALLER, edits={_DOUBLE: f"min({_BEST}, {_DOUBLE})"}),
     Mistake(
-        "DQ10-rows",
+        "takes-the-smaller-maximum",
+        _SMALLER,
+        edits={_DOUBLE: f"min({_BEST}, Q_other[s_next].max())"},
+    ),
+    Mistake(
+        "maximum-of-the-smaller-entries",
         _SMALLER,
         edits={_DOUBLE: "np.minimum(Q, Q_other)[s_next].max()"},
         above="import numpy as np",

@@ -36,28 +36,30 @@ SHARED_ROW = "np.lib.stride_tricks.as_strided(np.zeros(Q.shape[1]), Q.shape, (0,
 NEVER_EXPLORES = "The updates are right, but the agent never explores. Where is ε used?"
 
 ACTING = [
-    policies.EG1,
-    policies.EG2,
-    *policies.EG4,
-    policies.EG10,
+    policies.EPSILON_SWAPPED,
+    policies.EXPLORES_ONLY_OTHERS,
+    *policies.TIES_NOT_SHARED,
+    policies.NEVER_EXPLORES_THE_LAST,
     Mistake(
-        "QL7",
+        "acts-at-random",
         "The updates are right, but every action is random. The agent should act ε-greedily.",
         edits={"greedy = q == q.max()": "greedy = q == q"},
     ),
     Mistake(
-        "QL8", NEVER_EXPLORES, edits={"greedy = q == q.max()": "greedy = q == q.max(); epsilon = 0"}
+        "never-explores",
+        NEVER_EXPLORES,
+        edits={"greedy = q == q.max()": "greedy = q == q.max(); epsilon = 0"},
     ),
 ]
 
 EPISODES = [
     Mistake(
-        "QL11",
+        "ignores-truncation",
         "The episode goes on after it has been truncated. Which two flags can end one?",
         edits={"while not (terminated or truncated)": "while not terminated"},
     ),
     Mistake(
-        "QL12",
+        "cliff-ends-the-episode",
         "A reward of −100 ends the episode here. Only the environment's two flags can do that.",
         edits={_STEP: f"{_STEP}{_NEW_LINE}terminated = terminated or r == -100"},
     ),
@@ -65,16 +67,20 @@ EPISODES = [
 
 _TEMPORAL_DIFFERENCE = [
     *backups.TEMPORAL_DIFFERENCE,
-    Mistake("TD5", _TIME_LIMIT, edits={"terminated, alpha": "terminated or truncated, alpha"}),
+    Mistake(
+        "truncation-as-terminal",
+        _TIME_LIMIT,
+        edits={"terminated, alpha": "terminated or truncated, alpha"},
+    ),
     *ACTING,
     *EPISODES,
     *(
         Mistake(
-            f"QL-decay-{factor}",
+            name,
             "The agent explores less and less as the episodes go by. Is ε meant to change here?",
             edits={_RESET: f"{_RESET}; epsilon *= {factor}"},
         )
-        for factor in (0.99, 0.95)
+        for name, factor in (("epsilon-decays-slowly", 0.99), ("epsilon-decays-quickly", 0.95))
     ),
 ]
 
@@ -89,19 +95,23 @@ def _rows_all_alike(trials: list[Trial]) -> bool:
 
 
 _ONE_TABLE = [
-    Mistake("QL9", _FORGETS, edits={_RESET: f"{_RESET}; Q = np.zeros(Q.shape)"}),
+    Mistake("forgets-each-episode", _FORGETS, edits={_RESET: f"{_RESET}; Q = np.zeros(Q.shape)"}),
     Mistake(
-        "QL9-copy",
+        "restarts-from-the-given-table",
         _FORGETS,
         edits={_EPISODES: f"    given = Q\n{_EPISODES}", _RESET: f"{_RESET}; Q = given.copy()"},
     ),
     Mistake(
-        "QL10",
+        "states-share-one-row",
         _SHARED_ROW,
         edits={_EPISODES: f"    Q = {SHARED_ROW}\n{_EPISODES}"},
         symptom=_rows_all_alike,
     ),
-    Mistake("LP1", _OWN_TABLE, edits={_EPISODES: f"    Q = np.zeros(Q.shape)\n{_EPISODES}"}),
+    Mistake(
+        "starts-from-zeros",
+        _OWN_TABLE,
+        edits={_EPISODES: f"    Q = np.zeros(Q.shape)\n{_EPISODES}"},
+    ),
 ]
 
 _STAYS = "The current state is never moved on, so every update is to the episode's first state."
@@ -110,31 +120,31 @@ SARSA = [
     *_TEMPORAL_DIFFERENCE,
     *_ONE_TABLE,
     *backups.SARSA,
-    Mistake("TD16", _STAYS, edits={_MOVE_ON: "a = a_next"}),
+    Mistake("state-never-advances", _STAYS, edits={_MOVE_ON: "a = a_next"}),
     Mistake(
-        "SA2",
+        "next-action-drawn-again",
         "The update learns from one next action, and then the agent draws another to take. "
         "In SARSA, are those two different actions?",
         edits={_MOVE_ON: "s, a = s_next, epsilon_greedy(Q[s_next], epsilon, rng)"},
     ),
     Mistake(
-        "SA4",
+        "next-action-from-current-state",
         "The next action is chosen from the current state's values. Where will it be taken?",
         edits={_CHOOSE_NEXT: "a_next = epsilon_greedy(Q[s], epsilon, rng)"},
     ),
     Mistake(
-        "SA5",
+        "action-never-advances",
         "The episode's first action is taken over and over. What becomes of A'?",
         edits={_MOVE_ON: "s = s_next"},
     ),
     Mistake(
-        "SA6",
+        "action-left-from-last-episode",
         "An episode opens with an action left over from the one before. "
         "When is the first action chosen?",
         edits={f"        {_CHOOSE}": f"        if _episode == 0:{_NEW_LINE}{_CHOOSE}"},
     ),
     Mistake(
-        "SA7",
+        "expected-sarsa-target",
         "The target averages over the next actions, which makes this Expected SARSA. "
         "Which one next action does SARSA use?",
         edits={
@@ -142,23 +152,42 @@ SARSA = [
             "Q[s_next, a_next]": "epsilon_greedy_probs(Q[s_next], a_next) @ Q[s_next]",
         },
     ),
-    *(
-        Mistake(
-            name,
-            _STALE,
-            edits={
-                **copying,
-                _CHOOSE: _CHOOSE.replace("Q[", "old["),
-                _CHOOSE_NEXT: _CHOOSE_NEXT.replace("Q[", "old["),
-            },
-        )
-        for name, copying in (
-            ("SA11", {_EPISODES: f"    old = Q.copy()\n{_EPISODES}"}),
-            ("SA11-episode", {_RESET: f"{_RESET}; old = Q.copy()"}),
-        )
+    Mistake(
+        "acts-on-starting-values",
+        _STALE,
+        body="""
+        old = Q.copy()
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            a = epsilon_greedy(old[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(old[s_next], epsilon, rng)
+                Q[s, a] = sarsa_update(Q, s, a, float(r), s_next, a_next, terminated, alpha, gamma)
+                s, a = s_next, a_next
+        return Q
+        """,
     ),
     Mistake(
-        "SA12",
+        "acts-on-last-episodes-values",
+        _STALE,
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            old = Q.copy()
+            a = epsilon_greedy(old[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(old[s_next], epsilon, rng)
+                Q[s, a] = sarsa_update(Q, s, a, float(r), s_next, a_next, terminated, alpha, gamma)
+                s, a = s_next, a_next
+        return Q
+        """,
+    ),
+    Mistake(
+        "greedy-target-at-truncation",
         "After a truncation the target uses the best next action. SARSA draws A' there too.",
         edits={_CHOOSE_NEXT: "a_next = epsilon_greedy(Q[s_next], epsilon * (not truncated), rng)"},
     ),
@@ -170,26 +199,37 @@ Q_LEARNING = [
     *_TEMPORAL_DIFFERENCE,
     *_ONE_TABLE,
     *backups.Q_LEARNING,
-    Mistake("TD16", _STAYS, edits={f"{_NEW_LINE}s = s_next": ""}),
+    Mistake("state-never-advances", _STAYS, edits={f"{_NEW_LINE}s = s_next": ""}),
     Mistake(
-        "QL1",
+        "sarsa-target",
         _ON_POLICY,
-        edits={
-            f"{_NEW_LINE}{_CHOOSE}": "",
-            _RESET: f"{_RESET}; {_CHOOSE}",
-            _STEP: f"{_STEP}; {_CHOOSE_NEXT}",
-            _Q_UPDATE: _SAMPLED_TARGET,
-            "s = s_next": _MOVE_ON,
-        },
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            a = epsilon_greedy(Q[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(Q[s_next], epsilon, rng)
+                Q[s, a] = Q[s, a] + alpha * (
+                    r + gamma * Q[s_next, a_next] * (not terminated) - Q[s, a]
+                )
+                s, a = s_next, a_next
+        return Q
+        """,
     ),
     Mistake(
-        "QL1-redrawn",
+        "sarsa-target-with-a-fresh-action",
         _ON_POLICY,
         edits={_STEP: f"{_STEP}; {_CHOOSE_NEXT}", _Q_UPDATE: _SAMPLED_TARGET},
     ),
-    Mistake("QL5", backups.GREEDY_ENTRY, edits={_STEP: f"{_STEP}; a = Q[s].argmax()"}),
     Mistake(
-        "SA11",
+        "updates-the-greedy-action",
+        backups.GREEDY_ENTRY,
+        edits={_STEP: f"{_STEP}; a = Q[s].argmax()"},
+    ),
+    Mistake(
+        "acts-on-starting-values",
         _STALE,
         edits={
             _EPISODES: f"    old = Q.copy()\n{_EPISODES}",
@@ -207,17 +247,26 @@ DOUBLE_Q = [
     *_TEMPORAL_DIFFERENCE,
     *backups.DOUBLE_Q,
     Mistake(
-        "DQ4",
+        "updates-both-tables",
         "Both tables learn from every step, so their errors are no longer independent. "
         "How many should a step update?",
-        edits={
-            "Q, Q_other = (Q1, Q2) if": "for Q, Q_other in (Q1, Q2),",
-            f" {_COIN} else (Q2, Q1)": " (Q2, Q1):",
-            _DOUBLE_UPDATE: f"    {_DOUBLE_UPDATE}",
-        },
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q1[s] + Q2[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                for Q, Q_other in (Q1, Q2), (Q2, Q1):
+                    Q[s, a] = double_q_update(
+                        Q, Q_other, s, a, float(r), s_next, terminated, alpha, gamma
+                    )
+                s = s_next
+        return Q1, Q2
+        """,
     ),
     Mistake(
-        "DQ5",
+        "first-table-always-chooses",
         "Updates to Q1 are right, but Q1 still chooses the next action when Q2 is updated. "
         "Do the roles swap in both places?",
         edits={
@@ -227,35 +276,43 @@ DOUBLE_Q = [
             )
         },
     ),
-    Mistake("DQ7", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q1[s]"}),
-    Mistake("DQ7-second", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q2[s]"}),
+    Mistake("acts-on-the-first-table", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q1[s]"}),
+    Mistake("acts-on-the-second-table", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q2[s]"}),
     Mistake(
-        "DQ7-larger",
+        "acts-on-the-larger-entry",
         "Each action is valued by the larger of its two entries. How should the two be combined?",
         edits={"Q1[s] + Q2[s]": "np.maximum(Q1[s], Q2[s])"},
     ),
     Mistake(
-        "DQ8",
+        "tables-are-one-array",
         "Q1 and Q2 come out the same, as two names for one array would. Does `=` make a copy?",
         edits={_EPISODES: f"    Q2 = Q1\n{_EPISODES}"},
     ),
     Mistake(
-        "DQ9",
+        "one-coin-flip-per-episode",
         "One table gets all of an episode's updates. How often is the coin flipped?",
         edits={_COIN: "heads", _RESET: f"{_RESET}; heads = {_COIN}"},
     ),
     *(
-        Mistake(f"DQ9-{name}", _UNFAIR_COIN, edits={_COIN: f"rng.choice(2, p=[1 - {p}, {p}])"})
-        for name, p in (("first", 0.8), ("second", 0.2), ("epsilon", "epsilon"))
+        Mistake(name, _UNFAIR_COIN, edits={_COIN: f"rng.choice(2, p=[1 - {p}, {p}])"})
+        for name, p in (
+            ("coin-favours-the-first-table", 0.8),
+            ("coin-favours-the-second-table", 0.2),
+            ("coin-biased-by-epsilon", "epsilon"),
+        )
     ),
 ]
 
 STORED = [
     *backups.TEMPORAL_DIFFERENCE,
     *backups.Q_LEARNING,
-    Mistake("TD5", _TIME_LIMIT, edits={"terminated, alpha": "terminated or _truncated, alpha"}),
     Mistake(
-        "TD12",
+        "truncation-as-terminal",
+        _TIME_LIMIT,
+        edits={"terminated, alpha": "terminated or _truncated, alpha"},
+    ),
+    Mistake(
+        "reads-stale-values",
         "Each update reads the table as it was before the sweep. When should one take effect?",
         edits={
             "        for s, a": "        old = Q.copy()\n        for s, a",
@@ -263,9 +320,13 @@ STORED = [
         },
     ),
     Mistake(
-        "TD13",
+        "steps-in-reverse-order",
         "The transitions are taken from last to first. Which order is asked for?",
         edits={"in transitions": "in transitions[::-1]"},
     ),
-    Mistake("LP2", "It makes one sweep, whatever n_sweeps is.", edits={"range(n_sweeps)": "[0]"}),
+    Mistake(
+        "only-one-sweep",
+        "It makes one sweep, whatever n_sweeps is.",
+        edits={"range(n_sweeps)": "[0]"},
+    ),
 ]

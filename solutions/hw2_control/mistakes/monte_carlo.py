@@ -1,7 +1,5 @@
 """Mistakes in Monte Carlo control."""
 
-import textwrap
-
 from autograder.authoring import Mistake
 from solutions.hw2_control.mistakes import loops, policies
 
@@ -9,11 +7,6 @@ _BACKWARDS = """\
         for s, a, r in reversed(episode):
             G = r + gamma * G
             returns[s, a] = G  # going backwards, the first visit is the last to be written
-"""
-_AVERAGING = """\
-        for (s, a), G in returns.items():
-            N[s, a] += 1
-            Q[s, a] += (G - Q[s, a]) / N[s, a]
 """
 _COUNTS = "N = np.zeros(Q.shape)"
 _SCHEDULE = "epsilon = glie_epsilon(k, epsilon0)"
@@ -43,58 +36,78 @@ def _forwards(return_at_t: str, condition: str = "(s, a) not in returns") -> dic
 
 _RETURNS = [
     Mistake(
-        "MC1",
+        "rewards-not-discounted",
         "The returns are not discounted. Where does γ come in?",
         edits={_RECURSION: "G = r + G"},
     ),
     Mistake(
-        "MC2",
+        "first-reward-discounted",
         "Every return is γ times too small. Is the first reward discounted?",
         edits={_RECURSION: "G = gamma * (r + G)"},
     ),
     Mistake(
-        "MC3",
+        "discounts-from-the-start",
         "Rewards are discounted from the episode's start. From which step does G_t count?",
         edits=_forwards("gamma**t * right[t]"),
     ),
     Mistake(
-        "MC4",
+        "sums-earlier-rewards",
         "Each pair is credited with the rewards that came before it. Which way must the sum run?",
         edits=_forwards("r + gamma * G"),
     ),
     Mistake(
-        "MC5",
+        "returns-in-reverse-order",
         "The returns are right but reversed: the first step gets the last one's. "
         "They were built backwards; are they still in that order?",
         edits=_forwards("right[-1 - t]"),
     ),
     Mistake(
-        "MC6",
+        "whole-return-for-every-step",
         "Every pair gets the whole episode's return. Which rewards followed that pair?",
         edits=_forwards("right[0]"),
     ),
     Mistake(
-        "MC7",
+        "credits-the-arriving-reward",
         "Each pair is matched with the reward for arriving in its state. "
         "Which reward did its action earn?",
-        edits={
-            "episode = []": "episode = []; r = 0.0",
-            "            episode.append((s, a, float(r)))\n": "",
-            _CHOOSE: f"{_CHOOSE}; episode.append((s, a, float(r)))",
-        },
+        body="""
+        N = np.zeros(Q.shape)
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(k, epsilon0)
+            episode = []
+            r = 0.0
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                episode.append((s, a, float(r)))
+                s_next, r, terminated, truncated, _ = env.step(a)
+                s = s_next
+            if not terminated:
+                continue
+            G = 0.0
+            returns = {}
+            for s, a, r in reversed(episode):
+                G = r + gamma * G
+                returns[s, a] = G  # going backwards, the first visit is the last to be written
+            for (s, a), G in returns.items():
+                N[s, a] += 1
+                Q[s, a] += (G - Q[s, a]) / N[s, a]
+        return Q
+        """,
     ),
     Mistake(
-        "MC19",
+        "returns-cut-to-integers",
         "The returns are cut down to whole numbers. What is the dtype of their array?",
         edits={_STORE: "returns[s, a] = int(G)"},
     ),
     Mistake(
-        "MC19-rewards",
+        "rewards-cut-to-integers",
         "The rewards are cut down to whole numbers. What is the dtype of their array?",
         edits={"float(r)": "int(r)"},
     ),
     Mistake(
-        "MC20",
+        "divides-by-powers-of-gamma",
         "It breaks down when γ is 0. Does it divide by a power of γ?",
         edits=_forwards("np.float64(gamma**t * right[t]) / gamma**t"),
     ),
@@ -102,32 +115,53 @@ _RETURNS = [
 
 _VISITS = [
     Mistake(
-        "MC8",
+        "every-visit",
         "Every visit gives a sample. When a pair comes twice in an episode, which visit counts?",
-        edits={
-            "returns = {}": "returns = []",
-            _STORE: "returns.append(((s, a), G))",
-            "returns.items()": "returns",
-        },
+        body="""
+        N = np.zeros(Q.shape)
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(k, epsilon0)
+            episode = []
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                episode.append((s, a, float(r)))
+                s = s_next
+            if not terminated:
+                continue
+            G = 0.0
+            returns = []
+            for s, a, r in reversed(episode):
+                G = r + gamma * G
+                returns.append(
+                    ((s, a), G)
+                )  # going backwards, the first visit is the last to be written
+            for (s, a), G in returns:
+                N[s, a] += 1
+                Q[s, a] += (G - Q[s, a]) / N[s, a]
+        return Q
+        """,
     ),
     Mistake(
-        "MC9",
+        "last-visit",
         "The last visit counts, not the first. Going backwards, which do you meet first?",
         edits={_STORE: "returns.setdefault((s, a), G)"},
     ),
     Mistake(
-        "MC10",
+        "wrong-test-for-first-visit",
         "The test for an earlier visit looks at the wrong part of the episode. "
         "Is it cut at this step, or at the episode's number?",
         edits=_forwards("right[t]", "(s, a) not in [step[:2] for step in episode[: k - 1]]"),
     ),
     Mistake(
-        "MC11",
+        "first-visit-ever",
         "A pair is learned from in one episode and never again. When are the visits forgotten?",
         edits={"N[s, a] += 1": "if N[s, a]:\n                continue\n            N[s, a] += 1"},
     ),
     Mistake(
-        "MC12",
+        "drops-rewards-of-repeat-visits",
         "The rewards of repeated visits are left out of the return. "
         "They give no sample, but were they not received?",
         edits={
@@ -139,7 +173,7 @@ _VISITS = [
         },
     ),
     Mistake(
-        "MC13",
+        "first-visit-by-state-only",
         "Only the first action tried in a state is learned from. What is it a first visit of?",
         edits=_forwards("right[t]", "s not in [step[0] for step in episode[:t]]"),
     ),
@@ -147,41 +181,57 @@ _VISITS = [
 
 _AVERAGES = [
     Mistake(
-        "MC14",
+        "keeps-only-the-latest-return",
         "Each return replaces the estimate. What has become of the earlier samples?",
         edits={_MEAN: "G - Q[s, a]"},
     ),
     Mistake(
-        "MC15",
+        "divides-by-number-of-episodes",
         "It divides by the number of episodes. Is a pair visited in every one?",
         edits={_MEAN: "(G - Q[s, a]) / k"},
     ),
-    Mistake("MC16", _MISCOUNTED, edits={_MEAN: "(G - Q[s, a]) / max(N[s, a] - 1, 1)"}),
-    Mistake("MC16-from-one", _MISCOUNTED, edits={_COUNTS: "N = np.ones(Q.shape)"}),
     Mistake(
-        "MC17",
+        "counts-one-too-few", _MISCOUNTED, edits={_MEAN: "(G - Q[s, a]) / max(N[s, a] - 1, 1)"}
+    ),
+    Mistake("counts-start-at-one", _MISCOUNTED, edits={_COUNTS: "N = np.ones(Q.shape)"}),
+    Mistake(
+        "constant-step-size",
         "It moves a fixed fraction of the way to each return. What step size gives the mean?",
         edits={_MEAN: "0.1 * (G - Q[s, a])"},
     ),
     Mistake(
-        "MC18",
+        "learns-before-the-episode-ends",
         "It learns after every step, from returns that are not complete. When is G_t known?",
-        edits={
-            "        if not terminated:\n            continue\n": "",
-            (learning := f"        G = 0.0\n        returns = {{}}\n{_BACKWARDS}{_AVERAGING}"): (
-                textwrap.indent(learning, "    ")
-            ),
-            "            s = s_next\n": "",
-            "    return Q": "            s = s_next\n    return Q",
-        },
+        body="""
+        N = np.zeros(Q.shape)
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(k, epsilon0)
+            episode = []
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                episode.append((s, a, float(r)))
+                G = 0.0
+                returns = {}
+                for s, a, r in reversed(episode):
+                    G = r + gamma * G
+                    returns[s, a] = G  # going backwards, the first visit is the last to be written
+                for (s, a), G in returns.items():
+                    N[s, a] += 1
+                    Q[s, a] += (G - Q[s, a]) / N[s, a]
+                s = s_next
+        return Q
+        """,
     ),
     Mistake(
-        "MC21",
+        "learns-from-truncated-episodes",
         "It learns from an episode that was only cut off. Is that episode's return complete?",
         edits={"if not terminated:": "if False:"},
     ),
     Mistake(
-        "QL10",
+        "states-share-one-row",
         "All states share one row of counts. Multiplying a list repeats the same object.",
         edits={_COUNTS: f"N = {loops.SHARED_ROW}"},
     ),
@@ -191,13 +241,13 @@ _TOO_FAST = "ε falls faster than ε₀ / √k. Is that the law you use, once an
 
 _POLICY = [
     Mistake(
-        "MC22",
+        "policy-never-improves",
         "Actions are always chosen from the starting values. When does the policy improve?",
         edits={_COUNTS: f"{_COUNTS}; old = Q.copy()", "epsilon_greedy(Q[": "epsilon_greedy(old["},
     ),
-    Mistake("MC22-greedy", loops.NEVER_EXPLORES, edits={_SCHEDULE: "epsilon = 0.0"}),
+    Mistake("epsilon-set-to-zero", loops.NEVER_EXPLORES, edits={_SCHEDULE: "epsilon = 0.0"}),
     Mistake(
-        "EG16",
+        "reuses-a-stored-action",
         "Within an episode, a state always gets the same action. When is exploration decided?",
         edits={
             "episode = []": "episode = []; policy = {}",
@@ -205,18 +255,43 @@ _POLICY = [
         },
     ),
     Mistake(
-        "EG19-truncated",
+        "schedule-skips-truncated-episodes",
         "ε stands still over truncated episodes. Nothing is learned from one, but does it count?",
-        edits={
-            _COUNTS: f"{_COUNTS}; finished = 0",
-            _SCHEDULE: "epsilon = glie_epsilon(finished + 1, epsilon0)",
-            "G = 0.0": "G = 0.0; finished += 1",
-        },
+        body="""
+        N = np.zeros(Q.shape)
+        finished = 0
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(finished + 1, epsilon0)
+            episode = []
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                episode.append((s, a, float(r)))
+                s = s_next
+            if not terminated:
+                continue
+            G = 0.0
+            finished += 1
+            returns = {}
+            for s, a, r in reversed(episode):
+                G = r + gamma * G
+                returns[s, a] = G  # going backwards, the first visit is the last to be written
+            for (s, a), G in returns.items():
+                N[s, a] += 1
+                Q[s, a] += (G - Q[s, a]) / N[s, a]
+        return Q
+        """,
     ),
-    Mistake("EG17", _TOO_FAST, edits={"k**0.5": "k"}),
-    Mistake("EG19", policies.OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}),
+    Mistake("epsilon-decays-as-one-over-k", _TOO_FAST, edits={"k**0.5": "k"}),
     Mistake(
-        "EG20",
+        "schedule-one-episode-ahead",
+        policies.OFF_BY_ONE,
+        edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"},
+    ),
+    Mistake(
+        "epsilon-decays-every-step",
         _TOO_FAST,
         edits={
             _COUNTS: f"{_COUNTS}; steps = 0",
@@ -224,7 +299,7 @@ _POLICY = [
         },
     ),
     Mistake(
-        "EG20-compounded",
+        "epsilon-decay-compounds",
         _TOO_FAST,
         edits={_SCHEDULE: "epsilon = epsilon0 = glie_epsilon(k, epsilon0)"},
     ),

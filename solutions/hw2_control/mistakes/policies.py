@@ -7,7 +7,6 @@ from bellmark.judging.chance import tally_of
 _GREEDY = "greedy = q == q.max()"
 _EXPLORING = "epsilon / len(q) +"
 _RETURN = "return epsilon / len(q) + greedy * ((1 - epsilon) / np.count_nonzero(greedy))"
-_DRAW = "return rng.choice(len(q), p=epsilon_greedy_probs(q, epsilon))"
 
 _ONE_MAXIMISER = (
     "When several actions share the highest value, only one of them is treated as greedy. "
@@ -29,49 +28,53 @@ _SAME_EVERY_TIME = (
     "that is seeded again."
 )
 
-EG1 = Mistake(
-    "EG1",
+EPSILON_SWAPPED = Mistake(
+    "epsilon-is-the-greedy-chance",
     "It acts greedily with probability ε and explores otherwise. Which is ε the chance of?",
     edits={_GREEDY: f"epsilon = 1 - epsilon; {_GREEDY}"},
 )
-EG2 = Mistake(
-    "EG2",
+EXPLORES_ONLY_OTHERS = Mistake(
+    "explores-only-other-actions",
     "Exploration picks only among the actions that are not greedy. Which should it cover?",
     edits={
         _GREEDY: f"{_GREEDY}; others = greedy if greedy.all() else ~greedy",
         _EXPLORING: "epsilon * others / others.sum() +",
     },
 )
-EG4 = [
-    Mistake("EG4", _ONE_MAXIMISER, edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax()"}),
+TIES_NOT_SHARED = [
     Mistake(
-        "EG4-last",
+        "ties-go-to-the-first-action",
+        _ONE_MAXIMISER,
+        edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax()"},
+    ),
+    Mistake(
+        "ties-go-to-the-last-action",
         _ONE_MAXIMISER,
         edits={_GREEDY: "greedy = np.arange(len(q))[::-1] == q[::-1].argmax()"},
     ),
 ]
-EG10 = Mistake(
-    "EG10",
+NEVER_EXPLORES_THE_LAST = Mistake(
+    "never-explores-the-last-action",
     "Exploration never picks the last action. Is the upper bound of your draw included?",
     edits={_EXPLORING: "epsilon * (np.arange(len(q)) < len(q) - 1) / (len(q) - 1) +"},
 )
 
 _IN_EITHER = [
-    EG1,
-    EG2,
-    *EG4,
+    EPSILON_SWAPPED,
+    EXPLORES_ONLY_OTHERS,
+    *TIES_NOT_SHARED,
     Mistake(
-        "EG5",
+        "ties-only-when-all-equal",
         "Ties are shared only when the whole row is equal. What if just two actions are tied?",
         edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax() if np.ptp(q) else q == q"},
     ),
     Mistake(
-        "EG-rounded",
+        "close-values-count-as-tied",
         "Values that are only close are treated as tied. Ties are between exactly equal maxima.",
         edits={_GREEDY: "greedy = q >= q.max() - 1e-3 * min(1, abs(q.max()))"},
     ),
     Mistake(
-        "EG6",
+        "first-tie-counted-twice",
         "Tied actions are not equally likely: the first is favoured. Is it counted twice?",
         edits={
             _GREEDY: "greedy = (q == q.max()) + 1.0 * (np.arange(len(q)) == q.argmax())",
@@ -84,21 +87,30 @@ _IN_EITHER = [
             _FINITE_START,
             edits={_GREEDY: f"{_GREEDY} if q.max() > {start} else np.arange(len(q)) == 0"},
         )
-        for name, start in (("EG8", 0), ("EG8-large", -1e9))
+        for name, start in (
+            ("maximum-starts-at-zero", 0),
+            ("maximum-starts-at-minus-a-billion", -1e9),
+        )
     ),
     Mistake(
-        "EG9",
+        "action-zero-taken-as-false",
         "When action 0 is the best, it acts as if there were no best action. Is 0 true or false?",
         edits={_GREEDY: f"{_GREEDY} if q.argmax() else np.ones(len(q), bool)"},
     ),
-    EG10,
+    NEVER_EXPLORES_THE_LAST,
 ]
 
 PROBABILITIES = [
     *_IN_EITHER,
-    Mistake("EG3", _NO_GREEDY_SHARE, edits={_EXPLORING: "~greedy * epsilon / len(q) +"}),
-    Mistake("EG7", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}),
-    Mistake("EG11", _FOUR_ACTIONS, edits={"len(q)": "4"}),
+    Mistake(
+        "greedy-lacks-exploration-share",
+        _NO_GREEDY_SHARE,
+        edits={f"{_EXPLORING} greedy": "~greedy * epsilon / len(q) + greedy"},
+    ),
+    Mistake(
+        "each-tie-gets-the-whole-share", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}
+    ),
+    Mistake("assumes-four-actions", _FOUR_ACTIONS, edits={"len(q)": "4"}),
 ]
 
 
@@ -120,16 +132,18 @@ def _changes_the_row(trials: list[Trial]) -> bool:
 DRAWS = [
     *_IN_EITHER,
     Mistake(
-        "EG3",
+        "greedy-lacks-exploration-share",
         _NO_GREEDY_SHARE,
         edits={
             _RETURN: "p = np.where(greedy, (1 - epsilon) / greedy.sum(), epsilon / len(q))\n"
             "    return p / p.sum()"
         },
     ),
-    Mistake("EG7", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}),
     Mistake(
-        "EG11",
+        "each-tie-gets-the-whole-share", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}
+    ),
+    Mistake(
+        "assumes-four-actions",
         _FOUR_ACTIONS,
         body="""
         if rng.random() < epsilon:
@@ -138,7 +152,7 @@ DRAWS = [
         """,
     ),
     Mistake(
-        "EG12",
+        "one-draw-used-twice",
         "Exploration favours the first actions. Does one random number decide both whether to "
         "explore and which action to take? Once you know it is below ε, it is no longer uniform.",
         body="""
@@ -147,18 +161,18 @@ DRAWS = [
         """,
     ),
     Mistake(
-        "EG13",
+        "reseeds-every-call",
         _SAME_EVERY_TIME,
         edits={"return rng.choice": "return np.random.default_rng(0).choice"},
         symptom=_never_varies,
     ),
     Mistake(
-        "EG14",
+        "returns-the-value-not-the-action",
         "It returns the highest value, where the action that has it is wanted.",
         body="return rng.integers(len(q)) if rng.random() < epsilon else q.max()",
     ),
     Mistake(
-        "EG15",
+        "shuffles-the-row-in-place",
         "It changes the row that it is given, which belongs to the table. "
         "To break ties by shuffling or by noise, work on a copy.",
         body="""
@@ -170,7 +184,7 @@ DRAWS = [
         symptom=_changes_the_row,
     ),
     Mistake(
-        "EG16",
+        "reuses-a-stored-action",
         _SAME_EVERY_TIME,
         above="stored_policy = {}",
         body="""
@@ -182,10 +196,18 @@ DRAWS = [
 ]
 
 GREEDY_POLICY = [
-    Mistake("EG4", _ONE_MAXIMISER, body="return np.eye(Q.shape[1])[Q.argmax(axis=1)]"),
-    Mistake("EG7", _WHOLE_MASS, edits={"best / best.sum(axis=1, keepdims=True)": "best * 1.0"}),
     Mistake(
-        "PI1",
+        "ties-go-to-the-first-action",
+        _ONE_MAXIMISER,
+        body="return np.eye(Q.shape[1])[Q.argmax(axis=1)]",
+    ),
+    Mistake(
+        "each-tie-gets-the-whole-share",
+        _WHOLE_MASS,
+        edits={"best / best.sum(axis=1, keepdims=True)": "best * 1.0"},
+    ),
+    Mistake(
+        "returns-actions-not-probabilities",
         "It returns one action for each state. The policy is wanted as a table of probabilities.",
         body="return Q.argmax(axis=1)",
     ),
@@ -193,22 +215,22 @@ GREEDY_POLICY = [
 
 POLICY_ITERATION = [
     Mistake(
-        "PI2",
+        "stops-after-one-evaluation",
         "These are the values of the uniform policy. Is the improved policy ever evaluated?",
         edits={"< 1e-8": "> -1"},
     ),
     Mistake(
-        "PI3",
+        "ignores-terminal-states",
         "Terminal states go on earning here. What can follow the end of an episode?",
         edits={"P, R, terminal = model": "P, R, terminal = model; terminal = terminal & False"},
     ),
     Mistake(
-        "PI4",
+        "terminal-rows-not-zero",
         "The rest is right, but the rows of terminal states are not zero.",
         edits={"return Q": "return R + gamma * P @ V"},
     ),
     Mistake(
-        "PI5",
+        "returns-v-not-q",
         "It returns the state values V, where the action values Q are wanted.",
         edits={"return Q": "return V"},
     ),
@@ -219,9 +241,13 @@ NO_CAP = "ε comes out above 1 when ε₀ is large. What is the most that a prob
 OFF_BY_ONE = "The schedule is one episode out. What is k in the first episode?"
 
 SCHEDULE = [
-    Mistake("EG17", TOO_FAST, edits={"k**0.5": "k"}),
-    Mistake("EG17-geometric", TOO_FAST, edits={"/ k**0.5": "* 0.99**k"}),
-    Mistake("EG18", NO_CAP, edits={"min(1.0, epsilon0 / k**0.5)": "epsilon0 / k**0.5"}),
-    Mistake("EG19", OFF_BY_ONE, edits={"k**0.5": "(k + 1) ** 0.5"}),
-    Mistake("EG19-below", OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}),
+    Mistake("epsilon-decays-as-one-over-k", TOO_FAST, edits={"k**0.5": "k"}),
+    Mistake("epsilon-decays-geometrically", TOO_FAST, edits={"/ k**0.5": "* 0.99**k"}),
+    Mistake(
+        "epsilon-not-capped", NO_CAP, edits={"min(1.0, epsilon0 / k**0.5)": "epsilon0 / k**0.5"}
+    ),
+    Mistake("schedule-one-episode-ahead", OFF_BY_ONE, edits={"k**0.5": "(k + 1) ** 0.5"}),
+    Mistake(
+        "schedule-one-episode-behind", OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}
+    ),
 ]

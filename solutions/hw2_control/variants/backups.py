@@ -6,16 +6,18 @@ _UPDATE = "Q[s, a] + alpha * (target - Q[s, a])"
 
 UPDATE = [
     Variant(
-        "V11",
+        "single-precision",
         edits={_UPDATE: "np.float32(Q[s, a]) + alpha * (np.float32(target) - np.float32(Q[s, a]))"},
     ),
-    Variant("V12", edits={_UPDATE: f"float({_UPDATE})"}),
-    Variant("V12-array", edits={_UPDATE: f"np.array({_UPDATE})"}),
-    Variant("V13", edits={_UPDATE: "(1 - alpha) * Q[s, a] + alpha * target"}),
-    Variant("V14", edits={"0.0 if terminated else ": "(1 - terminated) * "}),
+    Variant("other-number-types", edits={_UPDATE: f"float({_UPDATE})"}),
+    Variant("returns-an-array", edits={_UPDATE: f"np.array({_UPDATE})"}),
+    Variant("weighted-average", edits={_UPDATE: "(1 - alpha) * Q[s, a] + alpha * target"}),
+    Variant("multiplies-by-a-mask", edits={"0.0 if terminated else ": "(1 - terminated) * "}),
 ]
 
-Q_LEARNING = [Variant("V16", edits={"Q[s_next].max()": "Q[s_next][np.argmax(Q[s_next])]"})]
+Q_LEARNING = [
+    Variant("value-at-argmax", edits={"Q[s_next].max()": "Q[s_next][np.argmax(Q[s_next])]"})
+]
 
 EXPECTED_SARSA = [
     Variant(
@@ -30,7 +32,7 @@ EXPECTED_SARSA = [
 
 DOUBLE_Q = [
     Variant(
-        "V22",
+        "random-ties-in-argmax",
         edits={
             "Q[s_next].argmax()": "np.random.choice(np.flatnonzero(Q[s_next] == Q[s_next].max()))"
         },

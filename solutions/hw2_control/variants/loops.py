@@ -16,21 +16,21 @@ def _acting(choose: str) -> list[Variant]:
     by_space = f"env.action_space.sample() if rng.random() < epsilon else rng.{_AMONG_BEST}"
     return [
         Variant(
-            "V1",
+            "coin-then-choice",
             edits={
                 _DRAW: "if rng.random() < epsilon:\n        return rng.integers(len(q))\n"
                 f"    return rng.{_AMONG_BEST}"
             },
         ),
         Variant(
-            "V9",
+            "global-generator",
             above="import random",
             edits={
                 _DRAW: "if random.random() < epsilon:\n        return np.random.randint(len(q))\n"
                 f"    return np.random.{_AMONG_BEST}"
             },
         ),
-        Variant("V9-space", edits={choose: f"q = {row}; a = {by_space}"}),
+        Variant("samples-the-action-space", edits={choose: f"q = {row}; a = {by_space}"}),
         Variant("spare-resets", edits={_RESET: f"env.reset(seed=int(rng.integers(99))); {_RESET}"}),
     ]
 
@@ -43,14 +43,14 @@ _ONE_TABLE = [
     *_acting("a = epsilon_greedy(Q[s], epsilon, rng)"),
     *backups.UPDATE[3:],
     _starting_with("copy", "Q = Q.copy()"),
-    _starting_with("V11", "Q = Q.astype(np.float32)"),
+    _starting_with("single-precision", "Q = Q.astype(np.float32)"),
     Variant("clears-terminal", edits={_STEP: f"{_STEP}; Q[s_next] *= not terminated"}),
 ]
 
 SARSA = [
     *_ONE_TABLE,
     Variant(
-        "V14-final-update",
+        "separate-final-update",
         body="""
         for _ in range(n_episodes):
             state = env.reset()[0]
@@ -76,7 +76,7 @@ Q_LEARNING = [
     *_ONE_TABLE,
     *backups.Q_LEARNING,
     Variant(
-        "V10",
+        "python-lists",
         body="""
         rows = {s: list(row) for s, row in enumerate(Q)}
         for _ in range(n_episodes):
@@ -90,14 +90,20 @@ Q_LEARNING = [
         """,
     ),
     Variant(
-        "C1",
+        "chooses-before-updating",
         accepted=True,
-        edits={
-            "            a = epsilon_greedy(Q[s], epsilon, rng)\n": "",
-            _RESET: f"{_RESET}; a = epsilon_greedy(Q[s], epsilon, rng)",
-            _STEP: f"{_STEP}; a_next = epsilon_greedy(Q[s_next], epsilon, rng)",
-            "s = s_next": "s, a = s_next, a_next",
-        },
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            a = epsilon_greedy(Q[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(Q[s_next], epsilon, rng)
+                Q[s, a] = q_learning_update(Q, s, a, float(r), s_next, terminated, alpha, gamma)
+                s, a = s_next, a_next
+        return Q
+        """,
     ),
 ]
 
@@ -107,25 +113,36 @@ DOUBLE_Q = [
     *_acting(_CHOOSE_ON_BOTH),
     *backups.UPDATE[3:],
     *backups.DOUBLE_Q,
-    _starting_with("V11", "Q1, Q2 = Q1.astype(np.float32), Q2.astype(np.float32)"),
-    Variant("V20", edits={"rng.integers(2)": "np.random.rand() < 0.5"}),
-    Variant("V21", edits={"Q1[s] + Q2[s]": "(Q1[s] + Q2[s]) / 2"}),
+    _starting_with("single-precision", "Q1, Q2 = Q1.astype(np.float32), Q2.astype(np.float32)"),
+    Variant("coin-from-global-generator", edits={"rng.integers(2)": "np.random.rand() < 0.5"}),
+    Variant("acts-on-the-mean", edits={"Q1[s] + Q2[s]": "(Q1[s] + Q2[s]) / 2"}),
     Variant("stacked", edits={"return Q1, Q2": "return np.stack([Q1, Q2])"}),
     Variant(
-        "C1",
+        "chooses-before-updating",
         accepted=True,
-        edits={
-            f"            {_CHOOSE_ON_BOTH}\n": "",
-            _RESET: f"{_RESET}; {_CHOOSE_ON_BOTH}",
-            _STEP: f"{_STEP}; a_next = epsilon_greedy(Q1[s_next] + Q2[s_next], epsilon, rng)",
-            "s = s_next": "s, a = s_next, a_next",
-        },
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            a = epsilon_greedy(Q1[s] + Q2[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(Q1[s_next] + Q2[s_next], epsilon, rng)
+                Q, Q_other = (Q1, Q2) if rng.integers(2) else (Q2, Q1)
+                Q[s, a] = double_q_update(
+                    Q, Q_other, s, a, float(r), s_next, terminated, alpha, gamma
+                )
+                s, a = s_next, a_next
+        return Q1, Q2
+        """,
     ),
 ]
 
 STORED = [
     *backups.UPDATE[3:],
-    Variant("V11", edits={"    for _sweep": "    Q = Q.astype(np.float32)\n    for _sweep"}),
+    Variant(
+        "single-precision", edits={"    for _sweep": "    Q = Q.astype(np.float32)\n    for _sweep"}
+    ),
     Variant(
         "by-name",
         body="""
@@ -161,7 +178,7 @@ return Q
 MONTE_CARLO = [
     *_acting("a = epsilon_greedy(Q[s], epsilon, rng)"),
     Variant(
-        "V17-V18-V19",
+        "lists-of-returns",
         body=_MONTE_CARLO.format(
             is_first="pair not in pairs[:t]",
             return_at_t="powers[: len(rewards) - t] @ rewards[t:]",
@@ -169,12 +186,14 @@ MONTE_CARLO = [
         ),
     ),
     Variant(
-        "V17-V18-V19-sums",
+        "sums-of-returns",
         body=_MONTE_CARLO.format(
             is_first="pairs.index(pair) == t",
             return_at_t="np.convolve(rewards[::-1], powers)[len(rewards) - 1 - t]",
             mean="sum(samples[pair]) / len(samples[pair])",
         ),
     ),
-    Variant("V11", edits={"N = np.zeros(Q.shape)": "Q = Q.astype(np.float32); N = 0 * Q"}),
+    Variant(
+        "single-precision", edits={"N = np.zeros(Q.shape)": "Q = Q.astype(np.float32); N = 0 * Q"}
+    ),
 ]

@@ -22,9 +22,9 @@ def _coin(
 
 
 DRAWS = [
-    _coin("V1"),
+    _coin("coin-then-choice"),
     Variant(
-        "V2",
+        "draws-from-probabilities",
         body="""
         best = q == np.max(q)
         weights = np.full(len(q), epsilon / len(q))
@@ -32,12 +32,12 @@ DRAWS = [
         return rng.multinomial(1, weights).argmax()
         """,
     ),
-    _coin("V3", explores="rng.binomial(1, epsilon)"),
-    _coin("V4", explores="rng.uniform() >= 1 - epsilon"),
-    _coin("V4-loose", explores="not rng.uniform(0, 1) > epsilon"),
-    _coin("V5", among_best="rng.choice(best)"),
+    _coin("binomial-coin", explores="rng.binomial(1, epsilon)"),
+    _coin("coin-from-the-top", explores="rng.uniform() >= 1 - epsilon"),
+    _coin("coin-includes-epsilon", explores="not rng.uniform(0, 1) > epsilon"),
+    _coin("always-draws-among-ties", among_best="rng.choice(best)"),
     Variant(
-        "V6",
+        "draws-both-actions-first",
         body="""
         random_action = rng.integers(0, q.size)
         greedy_action = rng.choice(np.where(q == max(q))[0])
@@ -45,44 +45,53 @@ DRAWS = [
         """,
     ),
     Variant(
-        "V7",
+        "ties-by-permutation",
         body="""
         order = rng.permutation(len(q))
         return order[0] if rng.random() < epsilon else order[np.argmax(q[order])]
         """,
     ),
-    _coin("V7-keys", among_best="best[np.argmax(rng.random(len(best)))]"),
+    _coin("ties-by-random-keys", among_best="best[np.argmax(rng.random(len(best)))]"),
     Variant(
-        "V8",
+        "inverse-cdf",
         body="""
         cumulative = np.cumsum(epsilon_greedy_probs(q, epsilon))
         return int(np.searchsorted(cumulative, rng.random() * cumulative[-1], side="right"))
         """,
     ),
     Variant(
-        "V8-gumbel",
+        "gumbel-max",
         body="return np.argmax(np.log(epsilon_greedy_probs(q, epsilon)) + rng.gumbel(size=len(q)))",
     ),
     _coin(
-        "V9", "np.random.rand() < epsilon", "np.random.randint(len(q))", "np.random.choice(best)"
+        "global-generator",
+        "np.random.rand() < epsilon",
+        "np.random.randint(len(q))",
+        "np.random.choice(best)",
     ),
     _coin(
-        "V9-standard",
+        "standard-library-random",
         "random.random() < epsilon",
         "random.randrange(len(q))",
         "random.choice(list(best))",
         above="import random",
     ),
-    _coin("V9-fresh", explores="np.random.default_rng().random() < epsilon"),
+    _coin("fresh-generator", explores="np.random.default_rng().random() < epsilon"),
     _coin(
-        "V9-own", explores="own_rng.random() < epsilon", above="own_rng = np.random.default_rng(7)"
+        "own-generator",
+        explores="own_rng.random() < epsilon",
+        above="own_rng = np.random.default_rng(7)",
     ),
-    _coin("V12", uniform="np.array(rng.integers(len(q)))", among_best="np.int32(rng.choice(best))"),
+    _coin(
+        "other-number-types",
+        uniform="np.array(rng.integers(len(q)))",
+        among_best="np.int32(rng.choice(best))",
+    ),
 ]
 
 PROBABILITIES = [
     Variant(
-        "V10",
+        "python-lists",
         body="""
         values = list(q)
         n_best = values.count(max(values))
@@ -90,7 +99,7 @@ PROBABILITIES = [
         """,
     ),
     Variant(
-        "V11",
+        "single-precision",
         body="""
         probs = np.full(len(q), epsilon / len(q), dtype=np.float32)
         best = np.flatnonzero(q.astype(np.float32) == np.float32(q.max()))
@@ -136,8 +145,13 @@ POLICY_ITERATION = [
 ]
 
 SCHEDULE = [
-    Variant("V11", body="return np.minimum(np.float32(epsilon0) / np.sqrt(np.float32(k)), 1)"),
     Variant(
-        "V12", above="import math", body="return 1 if epsilon0**2 > k else epsilon0 / math.sqrt(k)"
+        "single-precision",
+        body="return np.minimum(np.float32(epsilon0) / np.sqrt(np.float32(k)), 1)",
+    ),
+    Variant(
+        "other-number-types",
+        above="import math",
+        body="return 1 if epsilon0**2 > k else epsilon0 / math.sqrt(k)",
     ),
 ]

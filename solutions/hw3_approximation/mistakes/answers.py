@@ -5,18 +5,22 @@ from solutions.hw3_approximation.mistakes.hints import FULL_GRADIENT, SWAPPED_JO
 
 ONE_UPDATE = [
     Mistake(
-        "FA-table",
+        "unvisited-state-unchanged",
         "A state that was not visited keeps its value only in a table. Does it share a feature "
         "with one that was?",
         edits={"0.2 + 2.0": "2.0"},
     ),
 ]
 GROWING_WEIGHT = [
-    Mistake("FA1", FULL_GRADIENT, body="return dict(factor=1 - 0.1 * 0.8**2, gamma=0.5)"),
+    Mistake(
+        "differentiates-the-target",
+        FULL_GRADIENT,
+        body="return dict(factor=1 - 0.1 * 0.8**2, gamma=0.5)",
+    ),
 ]
 DQN_TARGETS_BY_HAND = [
     Mistake(
-        "DQ2",
+        "roles-swapped",
         SWAPPED_JOBS,
         edits={"0.5 * 2": "0.5 * 3"},
     ),

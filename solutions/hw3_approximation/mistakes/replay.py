@@ -30,25 +30,31 @@ def _is_full_of_the_wrong_ones(trials: list[Trial]) -> bool:
 
 REPLAY_BUFFER = [
     Mistake(
-        "RB1",
+        "grows-past-capacity",
         "Your buffer grows past its capacity.",
         edits={"len(self.memory) < self.capacity": "True"},
     ),
     Mistake(
-        "RB1-one-over",
+        "holds-one-too-many",
         "Your buffer holds one transition more than its capacity.",
         edits={"< self.capacity": "<= self.capacity", "% self.capacity": "% (self.capacity + 1)"},
     ),
     Mistake(
-        "RB2",
+        "ignores-new-when-full",
         "A full buffer ignores new transitions, so the agent stops learning from what it does.",
         edits={_OVERWRITE: "pass"},
     ),
-    Mistake("RB3", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "-1"}),
-    Mistake("RB3-first-slot", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "0"}),
-    Mistake("RB3-late", _WRONG_VICTIM, edits={"self.n_added = 0": "self.n_added = 1"}),
     Mistake(
-        "RB3-shuffled",
+        "overwrites-the-last-slot", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "-1"}
+    ),
+    Mistake(
+        "overwrites-the-first-slot", _WRONG_VICTIM, edits={"self.n_added % self.capacity": "0"}
+    ),
+    Mistake(
+        "overwrites-one-slot-late", _WRONG_VICTIM, edits={"self.n_added = 0": "self.n_added = 1"}
+    ),
+    Mistake(
+        "shuffles-the-memory",
         _WRONG_VICTIM,
         edits={
             "return [self.memory[i]": "rng.shuffle(self.memory)\n        return [self.memory[i]"
@@ -56,13 +62,17 @@ REPLAY_BUFFER = [
         symptom=_is_full_of_the_wrong_ones,
     ),
     Mistake(
-        "RB4",
+        "length-counts-all-ever-added",
         "Your `len` counts everything that was ever added, and not what is held now.",
         edits={"return len(self.memory)": "return self.n_added"},
     ),
-    Mistake("RB5", _NOT_EMPTY, edits={"return len(self.memory)": "return self.capacity"}),
     Mistake(
-        "RB5-shared",
+        "length-is-the-capacity",
+        _NOT_EMPTY,
+        edits={"return len(self.memory)": "return self.capacity"},
+    ),
+    Mistake(
+        "buffers-share-memory",
         _NOT_EMPTY,
         edits={
             "        self.memory: list[Transition] = []\n": "",
@@ -70,35 +80,35 @@ REPLAY_BUFFER = [
         },
     ),
     Mistake(
-        "RB6",
+        "samples-empty-slots",
         "You sample slots that have not been filled yet.",
         edits={"integers(len(self.memory)": "integers(self.capacity"},
     ),
     Mistake(
-        "RB7",
+        "never-samples-the-last-slot",
         "The last slot is never drawn. The upper bound of `rng.integers` is already excluded.",
         edits={"integers(len(self.memory)": "integers(max(len(self.memory) - 1, 1)"},
     ),
-    Mistake("RB8", _NOT_RANDOM, edits={_INDICES: "range(-batch_size, 0)"}),
+    Mistake("samples-only-the-last-slots", _NOT_RANDOM, edits={_INDICES: "range(-batch_size, 0)"}),
     Mistake(
-        "EG13",
+        "reseeds-every-call",
         _NOT_RANDOM,
         above="import numpy as np",
         edits={"rng.integers": "np.random.default_rng(0).integers"},
     ),
     Mistake(
-        "RB9",
+        "samples-neighbours",
         "Your batches are runs of neighbours. Those are alike, which is what replay should avoid.",
         above="import numpy as np",
         edits={_INDICES: "(rng.integers(len(self)) + np.arange(batch_size)) % len(self)"},
     ),
     Mistake(
-        "RB9-repeated",
+        "repeats-one-transition",
         "Each batch is one transition, repeated. Every place in it needs a draw of its own.",
         edits={_INDICES: "[rng.integers(len(self))] * batch_size"},
     ),
     Mistake(
-        "RB10",
+        "sampling-removes-transitions",
         "Sampling takes transitions out of your buffer. They should stay, to be used again.",
         edits={
             f"self.memory[i] for i in {_INDICES}": (
@@ -107,7 +117,7 @@ REPLAY_BUFFER = [
         },
     ),
     Mistake(
-        "RB11",
+        "samples-unevenly",
         "Some transitions are drawn more often than others. Each should have the same chance.",
         edits={_INDICES: "(len(self) * rng.random(batch_size) ** 0.5).astype(int)"},
     ),

@@ -31,38 +31,53 @@ LOSSES = [
     *losses.SOFTMAX,
     *(replace(m, hint=_NO_DENOMINATOR) for m in (losses.AS_LOG_PROBS, losses.CHOSEN_TERM_ONLY)),
     *targets.BOOTSTRAP,
-    Mistake("AC6", _MOVING_TARGET, edits=_THROUGH_THE_TARGET),
+    Mistake("target-carries-gradient", _MOVING_TARGET, edits=_THROUGH_THE_TARGET),
     Mistake(
-        "AC6-unhalved",
+        "target-carries-gradient-unhalved",
         f"{_MOVING_TARGET} Also, is the squared error halved?",
-        edits=_THROUGH_THE_TARGET | losses.NOT_HALVED,
+        edits=targets.THROUGH_NEXT_VALUES
+        | {"targets.detach()) ** 2).mean() / 2": "targets) ** 2).mean()"},
     ),
-    Mistake("AC5-AC6", _NOTHING_CONSTANT, edits=_THROUGH_THE_TARGET | losses.THROUGH_THE_WEIGHT),
     Mistake(
-        "AC5-next",
+        "nothing-detached", _NOTHING_CONSTANT, edits=_THROUGH_THE_TARGET | losses.THROUGH_THE_WEIGHT
+    ),
+    Mistake(
+        "next-values-not-detached",
         losses.LEAK_TO_CRITIC,
         edits=targets.THROUGH_NEXT_VALUES | losses.THROUGH_THE_WEIGHT,
     ),
     losses.leak_with_another_fault("actor_loss.grad.critic"),
     Mistake(
-        "AC8-target",
+        "targets-broadcast",
         BROADCAST,
         edits={"batch.terminated, gamma)": "batch.terminated, gamma)[:, None]"},
     ),
-    Mistake("AC8-rewards", BROADCAST, edits={"batch.rewards": "batch.rewards[:, None]"}),
-    Mistake("AC8-next", BROADCAST, edits={"(batch.next_states)": "(batch.next_states)[:, None]"}),
+    Mistake("rewards-broadcast", BROADCAST, edits={"batch.rewards": "batch.rewards[:, None]"}),
     Mistake(
-        "AC8-values", BROADCAST, edits={"critic(batch.states)": "critic(batch.states)[:, None]"}
+        "next-values-broadcast",
+        BROADCAST,
+        edits={"(batch.next_states)": "(batch.next_states)[:, None]"},
     ),
     Mistake(
-        "AC11-advantage",
+        "values-broadcast",
+        BROADCAST,
+        edits={"critic(batch.states)": "critic(batch.states)[:, None]"},
+    ),
+    Mistake(
+        "advantage-lacks-the-reward",
         "The advantage has no reward in it. What did the step itself earn?",
         edits={"log_probs, targets,": "log_probs, targets - batch.rewards,"},
     ),
-    Mistake("AC19", _REWARDS, edits={_FIT: "value_loss(values, batch.rewards)"}),
-    Mistake("AC19-advantages", _ADVANTAGES, edits={_FIT: "value_loss(values, targets - values)"}),
     Mistake(
-        "C7",
+        "target-is-the-reward-alone", _REWARDS, edits={_FIT: "value_loss(values, batch.rewards)"}
+    ),
+    Mistake(
+        "critic-fitted-to-advantages",
+        _ADVANTAGES,
+        edits={_FIT: "value_loss(values, targets - values)"},
+    ),
+    Mistake(
+        "rows-weighted-by-discount",
         "Later rows are weighted by γ^t. This loss has no such factor.",
         edits={"(log_probs, t": "(log_probs * gamma ** torch.arange(len(values)), t"},
     ),
@@ -95,50 +110,62 @@ UPDATE = [
     *map(_written_out, losses.SOFTMAX),
     losses.BY_B_MINUS_ONE,
     *targets.GAE_SUM,
-    Mistake("AC1", losses.ASCENT, edits={"-(log_probs *": "(log_probs *"}),
-    Mistake("AC2", losses.PROBABILITY, edits={"(log_probs *": "(log_probs.exp() *"}),
+    Mistake("sign-reversed", losses.ASCENT, edits={"-(log_probs *": "(log_probs *"}),
     Mistake(
-        "AC5",
+        "probability-in-place-of-log",
+        losses.PROBABILITY,
+        edits={"(log_probs *": "(log_probs.exp() *"},
+    ),
+    Mistake(
+        "advantage-carries-gradient",
         "The actor's loss sends gradient into the critic. Are the advantages constants?",
         edits={_WEIGHTS: "standardise(targets - values)"} | SUMMED,
     ),
     Mistake(
-        "AC6",
+        "target-carries-gradient",
         "The critic does not move. If its target holds V(s_t) with gradient, the two cancel in the "
         "error. Is y_t a constant, and does the critic's optimizer take a step?",
         edits={_CRITIC_LOSS: "critic_loss = ((values - (advantages + values)) ** 2).mean() / 2"},
     ),
     Mistake(
-        "AC8",
+        "column-broadcast",
         "The advantages have no effect on the actor. Has a column of shape (B, 1) broadcast "
         "against a row of shape (B,), pairing each action with their mean, which is 0? "
         "Or does no gradient reach the log-probabilities?",
         edits={"(log_probs *": "(log_probs[:, None] *"},
     ),
     Mistake(
-        "AC12",
+        "entropy-sign-reversed",
         "Entropy is punished, so the policy would stop exploring sooner. The loss is minimised: "
         "which sign makes entropy a bonus?",
         edits={"- beta": "+ beta"},
     ),
     Mistake(
-        "AC12-absent",
+        "no-entropy-bonus",
         "β has no effect. Is the entropy bonus in the actor's loss, with its gradient?",
         edits={" - beta * mean_entropy(logits)": ""},
     ),
-    Mistake("AC17", _UNCLEARED, edits={"        optimizer.zero_grad()\n": ""}),
-    Mistake("AC17-actor", _UNCLEARED, edits={"optimizer.zero_grad()": "critic.zero_grad()"}),
-    Mistake("AC17-critic", _UNCLEARED, edits={"optimizer.zero_grad()": "actor.zero_grad()"}),
+    Mistake("gradients-not-cleared", _UNCLEARED, edits={"        optimizer.zero_grad()\n": ""}),
+    Mistake(
+        "actor-gradients-not-cleared",
+        _UNCLEARED,
+        edits={"optimizer.zero_grad()": "critic.zero_grad()"},
+    ),
+    Mistake(
+        "critic-gradients-not-cleared",
+        _UNCLEARED,
+        edits={"optimizer.zero_grad()": "actor.zero_grad()"},
+    ),
     Mistake(
         "no-step",
         "Neither network moves. Does each optimizer step after `backward`, with the gradients "
         "not cleared in between?",
         edits={"optimizer.step()": "optimizer.zero_grad()"},
     ),
-    Mistake("AC19", _REWARDS, edits={_TARGETS: "targets = rewards"}),
-    Mistake("AC19-advantages", _ADVANTAGES, edits={_TARGETS: "targets = advantages"}),
+    Mistake("target-is-the-reward-alone", _REWARDS, edits={_TARGETS: "targets = rewards"}),
+    Mistake("critic-fitted-to-advantages", _ADVANTAGES, edits={_TARGETS: "targets = advantages"}),
     Mistake(
-        "GA9",
+        "targets-from-standardised-advantages",
         "The critic's targets are built from the standardised advantages, which have lost the "
         "scale of the rewards. Only the actor uses those.",
         edits={_TARGETS: f"targets = {_WEIGHTS} + values"},
@@ -149,12 +176,12 @@ UPDATE = [
         edits={_TARGETS: "targets = rewards + gamma * next_values * ~terminated"},
     ),
     Mistake(
-        "C5-raw",
+        "advantages-not-standardised",
         "The actor is weighted by the advantages as they come. It should get standardised ones.",
         edits={_WEIGHTS: "advantages"},
     ),
     Mistake(
-        "AC10-twice",
+        "baseline-subtracted-twice",
         "V(s_t) is subtracted from the advantages, which already have a baseline in them.",
         edits={_WEIGHTS: f"({_WEIGHTS} - values.detach())"},
     ),
@@ -169,7 +196,7 @@ UPDATE = [
         edits={"truncated, gamma, lam)": "truncated, lam, gamma)"},
     ),
     Mistake(
-        "PP11",
+        "advantages-recomputed",
         "The actor's advantages come from the critic after its step. Use those from before it.",
         body="""
         states, actions, rewards, next_states, terminated, truncated = rollout

@@ -4,15 +4,21 @@ from autograder.authoring import Mistake
 
 SOFTMAX_STEP = [
     Mistake(
-        "AC13",
+        "only-chosen-logit-gets-gradient",
         "Only the chosen action's logit moves. The others are in the softmax's denominator too.",
         body="return [0, 1.4, 0]",
     ),
     Mistake(
-        "AC1", "That is the gradient of the loss, not of the ascent.", body="return [1, -1.4, 0.4]"
+        "sign-reversed",
+        "That is the gradient of the loss, not of the ascent.",
+        body="return [1, -1.4, 0.4]",
     ),
-    Mistake("AC10", "The baseline is left out of the weight.", edits={"(5 - 3)": "5"}),
-    Mistake("AC2", "That is the gradient of π, not of log π.", edits={"(5 - 3)": "(5 - 3) * 0.3"}),
+    Mistake("no-baseline", "The baseline is left out of the weight.", edits={"(5 - 3)": "5"}),
+    Mistake(
+        "probability-in-place-of-log",
+        "That is the gradient of π, not of log π.",
+        edits={"(5 - 3)": "(5 - 3) * 0.3"},
+    ),
 ]
 BASELINES = [
     Mistake(
@@ -33,39 +39,41 @@ BASELINES = [
 ]
 TARGETS = [
     Mistake(
-        "TD1",
+        "bootstraps-from-terminal",
         "The Monte Carlo target uses the critic's number for the end. Does it need a critic?",
         edits={"0.25 * 4": "0.25 * 4 + 0.125 * 8"},
     ),
     Mistake(
-        "NS2",
+        "bootstrap-discounted-once",
         "The two-step bootstrap has the wrong power of γ. How many rewards come before it?",
         edits={"0.25 * 2": "0.5 * 2"},
     ),
     Mistake(
-        "NS3",
+        "bootstraps-one-step-early",
         "The two-step target bootstraps from the wrong state. Where do two steps lead?",
         edits={"0.25 * 2": "0.25 * 6"},
     ),
 ]
 GAE = [
     Mistake(
-        "GA1",
+        "runs-past-truncation",
         "The sum runs on past the truncated step. Which episode does the third step belong to?",
         body="return [1.96, 2.4, 1, -10]",
     ),
     Mistake(
-        "GA3", "The sum decays by λ alone. What else discounts it?", body="return [2, 2, 0, -10]"
+        "decays-by-lambda-alone",
+        "The sum decays by λ alone. What else discounts it?",
+        body="return [2, 2, 0, -10]",
     ),
 ]
 DETACH = [
     Mistake(
-        "AC5-actor",
+        "gradient-reaches-the-actor",
         "The advantage does not depend on the actor's parameters. Whose does it depend on?",
         body='return "b"',
     ),
     Mistake(
-        "AC5",
+        "overlooks-the-path-to-the-critic",
         "Autograd follows every path from the loss. Which network computed the advantage?",
         body='return "d"',
     ),

@@ -25,24 +25,24 @@ LEAK_AMONG_OTHERS = (
 )
 
 AS_LOG_PROBS = Mistake(
-    "AC3",
+    "logits-as-log-probabilities",
     "Logits are used as log-probabilities. Do their exponentials add up to 1?",
     edits={_LOG_SOFTMAX: "logits"},
 )
 SOFTMAX = [
     Mistake(
-        "AC3-twice",
+        "softmax-twice",
         "Softmax is applied twice. Does the function that you call expect logits or probabilities?",
         edits={_LOG_SOFTMAX: "logits.softmax(dim=1).log_softmax(dim=1)"},
     ),
     Mistake(
-        "AC4",
+        "softmax-along-the-batch",
         "The softmax runs across the batch. Along which axis should probabilities add up to 1?",
         edits={_LOG_SOFTMAX: "logits.log_softmax(dim=0)"},
     ),
 ]
 CHOSEN_TERM_ONLY = Mistake(
-    "AC13",
+    "only-chosen-logit-gets-gradient",
     "The value is right, but the softmax's denominator gets no gradient. "
     "When one action becomes likelier, what must happen to the others?",
     edits={_LOG_SOFTMAX: "(logits - logits.logsumexp(dim=1, keepdim=True).detach())"},
@@ -56,17 +56,17 @@ _OF_ANY_SOFTMAX = [
     *SOFTMAX,
     CHOSEN_TERM_ONLY,
     Mistake(
-        "AC18",
+        "softmax-overflows",
         _OVERFLOW,
         edits={_LOG_SOFTMAX: "(logits.exp() / logits.exp().sum(dim=1, keepdim=True)).log()"},
     ),
     Mistake(
-        "AC18-denominator",
+        "softmax-denominator-overflows",
         _OVERFLOW,
         edits={_LOG_SOFTMAX: "(logits - logits.exp().sum(dim=1, keepdim=True).log())"},
     ),
     Mistake(
-        "C8",
+        "changes-input-in-place",
         "It shifts the logits in place. `-=` changes the caller's tensor.",
         edits={_LOG_SOFTMAX: f"logits.sub_(logits.detach().amax(1, True)){_LOG_SOFTMAX[6:]}"},
     ),
@@ -76,52 +76,62 @@ _DETACHED = {_LOG_SOFTMAX: f"{_LOG_SOFTMAX}.detach()"}
 _PICK = ".gather(1, actions[:, None]).squeeze(1)"
 LOG_PROBS = [
     *_OF_ANY_SOFTMAX,
-    Mistake("AC7", _NO_GRADIENT, edits=_DETACHED),
-    Mistake("AC2", "It returns π, and not log π.", edits={"log_softmax": "softmax"}),
+    Mistake("no-gradient", _NO_GRADIENT, edits=_DETACHED),
     Mistake(
-        "AC1",
+        "probability-in-place-of-log",
+        "It returns π, and not log π.",
+        edits={"log_softmax": "softmax"},
+    ),
+    Mistake(
+        "sign-reversed",
         "The sign is wrong: a log-probability is never positive. Cross-entropy is minus log π.",
         edits={"return ": "return -"},
     ),
     Mistake(
-        "AC8",
+        "returns-a-column",
         "It returns a column of shape (B, 1). Against a row of shape (B,), that would broadcast "
         "into a (B, B) matrix, with no error to warn you.",
         edits={".squeeze(1)": ""},
     ),
     Mistake(
-        "AC8-indexed",
+        "indexes-all-actions-in-each-row",
         "It returns a (B, B) matrix, which pairs every state with every step's action. "
         "Each row needs one entry of its own.",
         edits={_PICK: "[:, actions]"},
     ),
     Mistake(
-        "AC8-normaliser",
+        "normaliser-broadcast",
         BROADCAST,
         body="return logits.gather(1, actions[:, None]) - logits.logsumexp(dim=1)",
     ),
-    Mistake("AC8-and-more", BROADCAST, body="return logits[:, actions]", symptom=is_square),
+    Mistake(
+        "column-broadcast-and-more", BROADCAST, body="return logits[:, actions]", symptom=is_square
+    ),
 ]
 
 _ENTROPY = "-(log_probs.exp() * log_probs).sum(dim=1).mean()"
 _FLAT_ENTROPY = f"{_NO_GRADIENT} Both π and log π depend on the logits."
 ENTROPY = [
     *_OF_ANY_SOFTMAX,
-    Mistake("AC7", _FLAT_ENTROPY, edits=_DETACHED),
+    Mistake("no-gradient", _FLAT_ENTROPY, edits=_DETACHED),
     Mistake(
-        "AC12", "The sign is wrong. Can an entropy be negative?", edits={"return -": "return "}
+        "entropy-sign-reversed",
+        "The sign is wrong. Can an entropy be negative?",
+        edits={"return -": "return "},
     ),
     Mistake(
-        "AC15",
+        "averages-over-actions",
         "It averages over the actions too. The weights π already add up to 1.",
         edits={".sum(dim=1)": ""},
     ),
-    Mistake("C4", _SUM, edits={".mean()": ".sum()"}),
+    Mistake("sums-over-the-batch", _SUM, edits={".mean()": ".sum()"}),
     Mistake(
-        "C4-unreduced", "It returns each state's entropy, not their mean.", edits={".mean()": ""}
+        "returns-one-number-per-row",
+        "It returns each state's entropy, not their mean.",
+        edits={".mean()": ""},
     ),
     Mistake(
-        "AC7-weights",
+        "probabilities-detached",
         _FLAT_ENTROPY,
         edits={"log_probs.exp()": "log_probs.exp().detach()"},
     ),
@@ -139,22 +149,28 @@ _WEIGHTED = f"(log_probs * {_WEIGHT}).mean()"
 
 # These edit `policy_gradient_loss`, and so apply to `actor_critic_losses` too.
 WEIGHTING = [
-    Mistake("AC1", ASCENT, edits={"-(log_probs": "(log_probs"}),
-    Mistake("AC10-reversed", ASCENT, edits={"(returns - baselines)": "(baselines - returns)"}),
-    Mistake("AC2", PROBABILITY, edits={"(log_probs *": "(log_probs.exp() *"}),
-    Mistake("AC5", LEAK_TO_CRITIC, edits=THROUGH_THE_WEIGHT),
-    Mistake("AC7", _NO_GRADIENT, edits={"(log_probs *": "(log_probs.detach() *"}),
-    Mistake("AC8", PAIRED, edits={"(log_probs *": "(log_probs[:, None] *"}),
-    Mistake("AC9", PAIRED, edits={_WEIGHTED: f"(log_probs.mean() * {_WEIGHT}.mean())"}),
+    Mistake("sign-reversed", ASCENT, edits={"-(log_probs": "(log_probs"}),
     Mistake(
-        "AC10",
+        "advantage-sign-reversed", ASCENT, edits={"(returns - baselines)": "(baselines - returns)"}
+    ),
+    Mistake(
+        "probability-in-place-of-log", PROBABILITY, edits={"(log_probs *": "(log_probs.exp() *"}
+    ),
+    Mistake("advantage-carries-gradient", LEAK_TO_CRITIC, edits=THROUGH_THE_WEIGHT),
+    Mistake("no-gradient", _NO_GRADIENT, edits={"(log_probs *": "(log_probs.detach() *"}),
+    Mistake("column-broadcast", PAIRED, edits={"(log_probs *": "(log_probs[:, None] *"}),
+    Mistake(
+        "product-of-means", PAIRED, edits={_WEIGHTED: f"(log_probs.mean() * {_WEIGHT}.mean())"}
+    ),
+    Mistake(
+        "no-baseline",
         "The baseline is left out of the weight. What should the outcome be compared with?",
         edits={"(returns - baselines)": "returns"},
     ),
-    Mistake("C4", _SUM, edits={".detach()).mean()": ".detach()).sum()"}),
-    Mistake("C4-unreduced", _NOT_REDUCED, edits={".detach()).mean()": ".detach())"}),
+    Mistake("sums-over-the-batch", _SUM, edits={".detach()).mean()": ".detach()).sum()"}),
+    Mistake("returns-one-number-per-row", _NOT_REDUCED, edits={".detach()).mean()": ".detach())"}),
     Mistake(
-        "C5",
+        "normalises-the-advantages",
         "The weights are normalised. Here they should be used as they are.",
         edits={
             f"return -{_WEIGHTED}": f"A = {_WEIGHT}\n"
@@ -166,7 +182,12 @@ WEIGHTING = [
 
 def leak_with_another_fault(part: str) -> Mistake:
     edits = THROUGH_THE_WEIGHT | {"-(log_probs": "(log_probs"}
-    return Mistake("AC5-and-more", LEAK_AMONG_OTHERS, edits=edits, symptom=sends_gradient(part))
+    return Mistake(
+        "advantage-carries-gradient-and-more",
+        LEAK_AMONG_OTHERS,
+        edits=edits,
+        symptom=sends_gradient(part),
+    )
 
 
 POLICY_GRADIENT = [*WEIGHTING, leak_with_another_fault("loss.grad.baselines")]
@@ -178,43 +199,45 @@ NOT_HALVED = {"** 2).mean() / 2": "** 2).mean()"}
 # These edit `value_loss`, and so apply to both agents too.
 FITTING = [
     Mistake(
-        "C4-half",
+        "loss-not-halved",
         "The critic's gradient is twice what it should be. Is the squared error halved?",
         edits=NOT_HALVED,
     ),
-    Mistake("C4-critic", _SUM, edits={"** 2).mean()": "** 2).sum()"}),
-    Mistake("AC8-critic", BROADCAST, edits={ERRORS: "(values[:, None] - targets.detach())"}),
+    Mistake("critic-loss-summed", _SUM, edits={"** 2).mean()": "** 2).sum()"}),
     Mistake(
-        "AC9-critic",
+        "critic-error-broadcast", BROADCAST, edits={ERRORS: "(values[:, None] - targets.detach())"}
+    ),
+    Mistake(
+        "squares-the-mean-error",
         "The errors are averaged before they are squared, so opposite errors cancel.",
         edits={SQUARES: f"{ERRORS}.mean() ** 2 / 2"},
     ),
     Mistake(
-        "C10",
+        "huber-loss",
         "Large errors count for too little, as in a Huber loss. This one is a plain square.",
         edits={SQUARES: "torch.nn.functional.huber_loss(values, targets.detach())"},
         above="import torch",
     ),
 ]
 _PREDICTION_DETACHED = Mistake(
-    "AC7-critic", _NO_GRADIENT, edits={ERRORS: "(values.detach() - targets)"}
+    "no-gradient-to-the-critic", _NO_GRADIENT, edits={ERRORS: "(values.detach() - targets)"}
 )
 CRITIC_LOSS = [
     *FITTING,
     _PREDICTION_DETACHED,
-    Mistake("C4-critic-unreduced", _NOT_REDUCED, edits={"** 2).mean()": "** 2)"}),
+    Mistake("critic-loss-per-row", _NOT_REDUCED, edits={"** 2).mean()": "** 2)"}),
 ]
 VALUE_LOSS = [
     *CRITIC_LOSS,
     Mistake(
-        "AC8-unhalved",
+        "critic-error-broadcast-unhalved",
         BROADCAST,
         edits={ERRORS: "(values[:, None] - targets)"} | NOT_HALVED,
     ),
 ]
 
 BY_B_MINUS_ONE = Mistake(
-    "C5",
+    "sample-standard-deviation",
     "The spread divides by B − 1, which is the default of torch's `std` and `var`. Divide by B.",
     edits={"correction=0": ""},
 )
@@ -222,23 +245,23 @@ _UNGUARDED = "Equal advantages give 0 / 0, and one NaN ruins a network. What gua
 STANDARDISE = [
     BY_B_MINUS_ONE,
     Mistake(
-        "GA10",
+        "no-guard-against-zero-spread",
         _UNGUARDED,
         edits={" + 1e-8": ""},
     ),
     Mistake(
-        "GA10-outside",
+        "guard-outside-the-division",
         _UNGUARDED,
         edits={"(advantages.std(correction=0) + 1e-8)": "advantages.std(correction=0) + 1e-8"},
     ),
     Mistake(
-        "AC16",
+        "divides-by-the-variance",
         "It divides by the variance. Which has the same units as an advantage, σ or σ²?",
         edits={".std(": ".var("},
     ),
     Mistake("uncentred", "The mean is not subtracted.", edits={" - advantages.mean()": ""}),
     Mistake(
-        "C8",
+        "changes-input-in-place",
         "It works in place. The critic's targets still need the advantages as they were.",
         edits={"(advantages - advantages.mean())": "advantages.sub_(advantages.mean())"},
     ),

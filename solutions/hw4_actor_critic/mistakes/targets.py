@@ -28,40 +28,42 @@ _TERMINAL_VALUE = (
 
 REWARD_TO_GO = [
     Mistake(
-        "MC1", "Later rewards are not discounted. Where does γ come in?", edits={"gamma * ": ""}
+        "rewards-not-discounted",
+        "Later rewards are not discounted. Where does γ come in?",
+        edits={"gamma * ": ""},
     ),
     Mistake(
-        "MC2",
+        "first-reward-discounted",
         "The first reward is discounted too. Which power of γ does r_t have?",
         edits={"returns[t] = G": "returns[t] = gamma * G"},
     ),
     Mistake(
-        "MC3",
+        "discounts-from-the-start",
         "The discount counts from the start. G_t should count it from step t.",
         edits={"returns[t] = G": "returns[t] = gamma**t * G"},
     ),
     Mistake(
-        "MC3-episode",
+        "discounts-from-the-episodes-start",
         "The discount counts from the start. G_t should count it from step t.",
         edits={"returns[t] = G": "returns[t] = gamma ** [*ends[:t][::-1], True].index(True) * G"},
     ),
     Mistake(
-        "MC4",
+        "sums-earlier-rewards",
         "It adds up the rewards before step t. Which rewards can the action at t affect?",
         edits=_FORWARDS,
     ),
     Mistake(
-        "MC4-restarted",
+        "sums-the-episodes-earlier-rewards",
         "It adds up the rewards before step t. Which rewards can the action at t affect?",
         edits=_FORWARDS | {"ends[t]": "ends[t - 1]"},
     ),
     Mistake(
-        "MC5",
+        "returns-in-reverse-order",
         "The returns are right, but last to first. Were they built backwards and left so?",
         edits={"tensor(returns,": "tensor(returns[::-1],"},
     ),
     Mistake(
-        "MC6",
+        "whole-return-for-every-step",
         "Every step gets its whole episode's return. Can an action affect earlier rewards?",
         edits={
             "    return torch": "    for t in range(1, len(r)):\n"
@@ -69,25 +71,25 @@ REWARD_TO_GO = [
         },
     ),
     Mistake(
-        "MC19",
+        "returns-cut-to-integers",
         "The returns are cut to whole numbers. What is the dtype of the tensor that holds them?",
         edits={"rewards.dtype": "torch.long"},
     ),
     Mistake(
-        "MC20",
+        "divides-by-powers-of-gamma",
         "It fails at γ = 0. Does it divide by a power of γ?",
         edits={"returns[t] = G": "returns[t] = torch.tensor(G * gamma**t) / gamma**t"},
     ),
-    Mistake("NS6", _PAST_ENDINGS, edits={"r[t] if ends[t] else ": ""}),
-    Mistake("GA4", _WRONG_FLAG, edits={"ends[t]": "ends[t - 1]"}),
-    Mistake("GA4-late", _WRONG_FLAG, edits={"ends[t]": "ends[min(t + 1, len(r) - 1)]"}),
+    Mistake("runs-into-next-episode", _PAST_ENDINGS, edits={"r[t] if ends[t] else ": ""}),
+    Mistake("flag-from-previous-step", _WRONG_FLAG, edits={"ends[t]": "ends[t - 1]"}),
+    Mistake("flag-from-next-step", _WRONG_FLAG, edits={"ends[t]": "ends[min(t + 1, len(r) - 1)]"}),
     Mistake(
-        "TD2",
+        "drops-the-last-reward",
         "An episode's last reward is dropped. The sum includes the step that ends it.",
         edits={"r[t] if ends[t]": "0.0 if ends[t]"},
     ),
     Mistake(
-        "C8",
+        "changes-input-in-place",
         "The returns are written over the rewards. Assigning a tensor to a name does not copy it.",
         edits={"return torch.tensor(returns, ": "return rewards.copy_(torch.tensor(returns, "}
         | {"rewards.dtype)": "rewards.dtype))"},
@@ -99,30 +101,34 @@ THROUGH_NEXT_VALUES = {"next_values.detach()": "next_values"}
 
 # These edit `td_targets`, and so apply to everything that calls it.
 BOOTSTRAP = [
-    Mistake("TD1", _TERMINAL_VALUE, edits={_TARGET: "rewards + gamma * next_values.detach()"}),
     Mistake(
-        "TD2",
+        "bootstraps-from-terminal",
+        _TERMINAL_VALUE,
+        edits={_TARGET: "rewards + gamma * next_values.detach()"},
+    ),
+    Mistake(
+        "drops-the-last-reward",
         "On a terminal step the reward is dropped along with the next value. "
         "Which of the two was really received?",
         edits={"terminated, rewards, rewards": "terminated, 0.0, rewards"},
     ),
     Mistake(
-        "TD4",
+        "terminal-mask-inverted",
         "It bootstraps only on terminal steps. Is the mask the right way round?",
         edits={"where(terminated": "where(~terminated"},
     ),
     Mistake(
-        "TD6",
+        "next-value-not-discounted",
         "The next value is not discounted. Where does γ come in?",
         edits={"gamma * next_values": "next_values"},
     ),
     Mistake(
-        "TD6-reward",
+        "reward-discounted-too",
         "The reward is discounted as well as the next value. Which of them lies in the future?",
         edits={_TARGET: f"gamma * {_TARGET.replace('gamma * ', '')}"},
     ),
     Mistake(
-        "AC11",
+        "target-lacks-the-reward",
         "The reward is missing. What did the step itself earn?",
         edits={_TARGET: "gamma * next_values.detach() * ~terminated"},
     ),
@@ -134,10 +140,12 @@ def _one_step(leak: str, hint: str, leaks: Mapping[str, dict[str, str]]) -> list
     column, undiscounted = {"rewards + ": "rewards[:, None] + "}, {"gamma * ": ""}
     return [
         *BOOTSTRAP,
-        Mistake("AC8", BROADCAST, edits=column),
-        Mistake("AC8-and-more", BROADCAST, edits=column | undiscounted, symptom=is_square),
+        Mistake("column-broadcast", BROADCAST, edits=column),
         Mistake(
-            "C8",
+            "column-broadcast-and-more", BROADCAST, edits=column | undiscounted, symptom=is_square
+        ),
+        Mistake(
+            "changes-input-in-place",
             "It writes into `next_values`. The caller still needs those numbers.",
             edits={"next_values.detach()": "next_values.detach().masked_fill_(terminated, 0.0)"},
         ),
@@ -157,13 +165,13 @@ _NO_BASELINE = "V(s_t) is never subtracted, so this is a target. An advantage is
 
 TD_TARGETS = [
     *_one_step(
-        "AC6",
+        "target-carries-gradient",
         "The targets carry gradient, so the critic would drag them towards its predictions. "
         "What makes a tensor a constant?",
         {"": THROUGH_NEXT_VALUES},
     ),
     Mistake(
-        "AC19",
+        "target-is-the-reward-alone",
         "The target is the reward alone. A value also counts what comes after.",
         edits={_TARGET: "rewards.clone()"},
     ),
@@ -171,13 +179,13 @@ TD_TARGETS = [
 
 _ERROR = "td_targets(rewards, next_values, terminated, gamma) - values.detach()"
 _ADVANTAGE = [
-    Mistake("AC10", _NO_BASELINE, edits={" - values.detach()": ""}),
-    Mistake("AC10-reversed", _REVERSED, edits={_ERROR: f"-({_ERROR})"}),
+    Mistake("no-baseline", _NO_BASELINE, edits={" - values.detach()": ""}),
+    Mistake("advantage-sign-reversed", _REVERSED, edits={_ERROR: f"-({_ERROR})"}),
 ]
 
 TD_ADVANTAGES = [
     *_one_step(
-        "AC5",
+        "advantage-carries-gradient",
         "The advantages carry gradient, so the actor's loss would train the critic. "
         "Is every term a constant?",
         {
@@ -188,7 +196,7 @@ TD_ADVANTAGES = [
     ),
     *_ADVANTAGE,
     Mistake(
-        "TD3",
+        "skips-the-last-step",
         "A terminal step's advantage is 0. Was its reward more than the critic expected, or less?",
         edits={_ERROR: f"({_ERROR}) * ~terminated"},
     ),
@@ -206,55 +214,81 @@ _STATE = (
 _LEFT_OUT = "Steps with fewer than n left get no target. Their windows are shorter, not empty."
 
 N_STEP = [
-    Mistake("NS1", _WINDOW, edits={"t + n,": "t + n + 1,"}),
-    Mistake("NS1-fewer", _WINDOW, edits={"t + n,": "t + n - 1,"}),
-    Mistake("NS1-rewards", _WINDOW, edits={_REWARDS: "for k in range(m - 1))"}),
-    Mistake("NS2", _POWER, edits={"gamma**m": "gamma"}),
-    Mistake("NS2-low", _POWER, edits={"gamma**m": "gamma ** (m - 1)"}),
-    Mistake("NS2-high", _POWER, edits={"gamma**m": "gamma ** (m + 1)"}),
-    Mistake("NS3", _STATE, edits={"futures[last]": "futures[min(last + 1, len(r) - 1)]"}),
+    Mistake("window-too-long", _WINDOW, edits={"t + n,": "t + n + 1,"}),
+    Mistake("window-too-short", _WINDOW, edits={"t + n,": "t + n - 1,"}),
+    Mistake("one-reward-too-few", _WINDOW, edits={_REWARDS: "for k in range(m - 1))"}),
+    Mistake("bootstrap-discounted-once", _POWER, edits={"gamma**m": "gamma"}),
+    Mistake("bootstrap-power-too-low", _POWER, edits={"gamma**m": "gamma ** (m - 1)"}),
+    Mistake("bootstrap-power-too-high", _POWER, edits={"gamma**m": "gamma ** (m + 1)"}),
     Mistake(
-        "NS3-within",
+        "bootstraps-one-step-late",
+        _STATE,
+        edits={"futures[last]": "futures[min(last + 1, len(r) - 1)]"},
+    ),
+    Mistake(
+        "bootstraps-late-within-episode",
         _STATE,
         edits={"futures[last]": "futures[last if ends[last] else min(last + 1, len(r) - 1)]"},
     ),
-    Mistake("NS3-early", _STATE, edits={"futures[last]": "futures[last - 1]"}),
+    Mistake("bootstraps-one-step-early", _STATE, edits={"futures[last]": "futures[last - 1]"}),
     Mistake(
-        "NS3-first",
+        "bootstraps-after-first-step",
         "It bootstraps from the state after step t. Where does the window end?",
         edits={"futures[last]": "futures[t]"},
     ),
     Mistake(
-        "NS4",
+        "no-bootstrap",
         "There is no bootstrap. What stands in for the rewards after the window?",
         edits={f" + {_BOOTSTRAP}": ""},
     ),
     Mistake(
-        "NS5",
+        "short-window-discounted-by-n",
         "A window that is cut short still discounts its bootstrap by γ^n. How long was it?",
         edits={"gamma**m": "gamma**n"},
     ),
-    Mistake("NS6", _PAST_ENDINGS, edits={" and not ends[last]": ""}),
-    Mistake("NS6-truncated", _PAST_TRUNCATION, edits={_ENDS: "terminated"}),
-    Mistake("NS7", _LEFT_OUT, edits={"append(sum": "append(0.0 if t + n > len(r) else sum"}),
-    Mistake("NS8", _LEFT_OUT, edits={"append(sum": "append(0.0 if n > len(r) else sum"}),
-    Mistake("MC1", "The rewards in the window are not discounted.", edits={"gamma**k * ": ""}),
+    Mistake("runs-into-next-episode", _PAST_ENDINGS, edits={" and not ends[last]": ""}),
+    Mistake("runs-past-truncation", _PAST_TRUNCATION, edits={_ENDS: "terminated"}),
     Mistake(
-        "MC3",
+        "skips-short-windows",
+        _LEFT_OUT,
+        edits={"append(sum": "append(0.0 if t + n > len(r) else sum"},
+    ),
+    Mistake(
+        "skips-short-rollouts", _LEFT_OUT, edits={"append(sum": "append(0.0 if n > len(r) else sum"}
+    ),
+    Mistake(
+        "rewards-not-discounted",
+        "The rewards in the window are not discounted.",
+        edits={"gamma**k * ": ""},
+    ),
+    Mistake(
+        "discounts-from-the-start",
         "The discount counts from the rollout's start. It should count from step t.",
         edits={"gamma**k": "gamma ** (t + k)"},
     ),
     Mistake(
-        "TD1", _TERMINAL_VALUE, edits={"torch.where(terminated, 0.0, next_values)": "next_values"}
-    ),
-    Mistake("TD5", _TRUNCATION_AS_TERMINAL, edits={"where(terminated": f"where({_ENDS}"}),
-    Mistake("C9", _BOTH_FLAGS, edits={"where(terminated": "where(terminated & ~truncated"}),
-    Mistake("GA4", _WRONG_FLAG, edits={"ends[last]": "ends[last + 1]"}),
-    Mistake(
-        "GA6", _UNFINISHED, edits={"    targets = []": "    futures[-1] = 0.0\n    targets = []"}
+        "bootstraps-from-terminal",
+        _TERMINAL_VALUE,
+        edits={"torch.where(terminated, 0.0, next_values)": "next_values"},
     ),
     Mistake(
-        "GA6-window",
+        "truncation-as-terminal",
+        _TRUNCATION_AS_TERMINAL,
+        edits={"where(terminated": f"where({_ENDS}"},
+    ),
+    Mistake(
+        "bootstraps-when-both-flags-set",
+        _BOTH_FLAGS,
+        edits={"where(terminated": "where(terminated & ~truncated"},
+    ),
+    Mistake("flag-from-previous-step", _WRONG_FLAG, edits={"ends[last]": "ends[last + 1]"}),
+    Mistake(
+        "rollout-end-as-terminal",
+        _UNFINISHED,
+        edits={"    targets = []": "    futures[-1] = 0.0\n    targets = []"},
+    ),
+    Mistake(
+        "short-window-has-no-bootstrap",
         "A window that is cut short has no bootstrap. Only a terminal state is worth nothing.",
         edits={_BOOTSTRAP: f"{_BOOTSTRAP} * (m == n)"},
     ),
@@ -266,13 +300,17 @@ _NEXT_ROW = "torch.cat([values[1:], next_values[-1:]])"
 
 # Those that a whole update can be told by, too.
 GAE_SUM = [
-    Mistake("GA1", _PAST_ENDINGS, edits={"deltas[t] if ends[t] else ": ""}),
-    Mistake("GA1-truncated", _PAST_TRUNCATION, edits={_ENDS: "terminated"}),
-    Mistake("GA3", _DECAY, edits={"gamma * lam * A": "lam * A"}),
-    Mistake("GA3-gamma", _DECAY, edits={"gamma * lam * A": "gamma * A"}),
-    Mistake("TD5", _TRUNCATION_AS_TERMINAL, edits={_DELTAS: _DELTAS.replace("terminated", _ENDS)}),
+    Mistake("runs-into-next-episode", _PAST_ENDINGS, edits={"deltas[t] if ends[t] else ": ""}),
+    Mistake("runs-past-truncation", _PAST_TRUNCATION, edits={_ENDS: "terminated"}),
+    Mistake("decays-by-lambda-alone", _DECAY, edits={"gamma * lam * A": "lam * A"}),
+    Mistake("decays-by-gamma-alone", _DECAY, edits={"gamma * lam * A": "gamma * A"}),
     Mistake(
-        "GA7",
+        "truncation-as-terminal",
+        _TRUNCATION_AS_TERMINAL,
+        edits={_DELTAS: _DELTAS.replace("terminated", _ENDS)},
+    ),
+    Mistake(
+        "bootstraps-from-the-next-row",
         "At a truncation it bootstraps from the next row's value. Which episode is that row in?",
         edits={_DELTAS: _DELTAS.replace("next_values", _NEXT_ROW)},
     ),
@@ -281,12 +319,18 @@ GAE_SUM = [
 GAE = [
     *GAE_SUM,
     *_ADVANTAGE,
-    *(mistake for mistake in BOOTSTRAP if mistake.id != "TD1"),
-    Mistake("GA2", _TERMINAL_VALUE, edits={_TARGET: "rewards + gamma * next_values"}),
-    Mistake("GA4", _WRONG_FLAG, edits={"ends[t]": "ends[t - 1]"}),
-    Mistake("GA4-late", _WRONG_FLAG, edits={"ends[t]": "ends[min(t + 1, len(ends) - 1)]"}),
+    *(mistake for mistake in BOOTSTRAP if mistake.id != "bootstraps-from-terminal"),
     Mistake(
-        "GA4-both",
+        "bootstraps-from-terminal",
+        _TERMINAL_VALUE,
+        edits={_TARGET: "rewards + gamma * next_values"},
+    ),
+    Mistake("flag-from-previous-step", _WRONG_FLAG, edits={"ends[t]": "ends[t - 1]"}),
+    Mistake(
+        "flag-from-next-step", _WRONG_FLAG, edits={"ends[t]": "ends[min(t + 1, len(ends) - 1)]"}
+    ),
+    Mistake(
+        "both-flags-from-next-step",
         _WRONG_FLAG,
         edits={
             "    deltas = ": "    terminated, truncated = (\n"
@@ -295,37 +339,39 @@ GAE = [
         },
     ),
     Mistake(
-        "GA5",
+        "skips-the-last-row",
         "The last step's advantage is left at 0. It has a δ like any other.",
         edits={"range(len(deltas))": "range(len(deltas) - 1)"},
     ),
     Mistake(
-        "GA6",
+        "rollout-end-as-terminal",
         _UNFINISHED,
         edits={
             _DELTAS: _DELTAS.replace("next_values", "torch.cat([next_values[:-1], torch.zeros(1)])")
         },
     ),
     Mistake(
-        "GA8",
+        "loop-runs-forwards",
         "The sum gathers earlier errors. A_t is made of δ_t and those after it.",
         edits={"reversed(range(len(deltas)))": "range(len(deltas))"},
     ),
     Mistake(
-        "MC5",
+        "advantages-in-reverse-order",
         "The advantages are right, but last to first. Were they built backwards and left so?",
         edits={"tensor(advantages,": "tensor(advantages[::-1],"},
     ),
     Mistake(
-        "C9", _BOTH_FLAGS, edits={_DELTAS: _DELTAS.replace("terminated", "terminated & ~truncated")}
+        "bootstraps-when-both-flags-set",
+        _BOTH_FLAGS,
+        edits={_DELTAS: _DELTAS.replace("terminated", "terminated & ~truncated")},
     ),
     Mistake(
-        "GA-returns",
+        "returns-in-place-of-advantages",
         _NO_BASELINE,
         edits={"dtype=rewards.dtype)": "dtype=rewards.dtype) + values"},
     ),
     Mistake(
-        "C5",
+        "normalises-the-advantages",
         "The advantages are normalised. Here they should be returned as they are.",
         edits={
             "return torch.tensor(advantages, dtype=rewards.dtype)": "A = torch.tensor(advantages)\n"

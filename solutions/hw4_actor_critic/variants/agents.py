@@ -30,7 +30,7 @@ LOSSES = [
         """,
     ),
     Variant(
-        "V31-both",
+        "surrogates-for-both-losses",
         body="""
         values = critic(batch.states)
         A = td_advantages(batch.rewards, values, critic(batch.next_states), batch.terminated, gamma)
@@ -39,7 +39,7 @@ LOSSES = [
         """,
     ),
     Variant(
-        "V26-frozen-copy",
+        "frozen-copy-of-the-critic",
         above="import copy",
         edits={"critic(batch.next_states)": "copy.deepcopy(critic).eval()(batch.next_states)"},
     ),
@@ -66,8 +66,8 @@ UPDATE = [
     *losses.LOG_PROBS,
     *losses.VALUE_LOSS,
     *losses.STANDARDISE,
-    Variant("V32", edits=SUMMED),
-    Variant("V11-advantages", edits={"rewards.dtype": "torch.float64"}),
+    Variant("separate-backward-passes", edits=SUMMED),
+    Variant("double-precision-advantages", edits={"rewards.dtype": "torch.float64"}),
     Variant(
         "cleared-afterwards",
         edits={

@@ -9,14 +9,14 @@ _CATEGORICAL = "torch.distributions.Categorical"
 LOG_PROBS = [
     Variant(name, edits={_PICKED: other})
     for name, other in {
-        "V11-logits": _PICKED.replace("logits", "logits.double()"),
-        "V25-distribution": f"{_CATEGORICAL}(logits=logits).log_prob(actions)",
-        "V25-probabilities": f"{_CATEGORICAL}(logits.softmax(-1)).log_prob(actions)",
-        "V25-gathered": "logits.softmax(1).gather(1, actions.view(-1, 1)).squeeze().log()",
-        "V25-guarded": "(logits.softmax(1)[range(len(actions)), actions] + 1e-8).log()",
-        "V25-cross-entropy": "-torch.nn.CrossEntropyLoss(reduction='none')(logits, actions)",
-        "V25-by-row": "torch.stack([z[a] - z.logsumexp(0) for z, a in zip(logits, actions)])",
-        "V25-one-hot": "(torch.eye(logits.shape[1])[actions] * logits.log_softmax(-1)).sum(-1)",
+        "double-precision-logits": _PICKED.replace("logits", "logits.double()"),
+        "categorical-from-logits": f"{_CATEGORICAL}(logits=logits).log_prob(actions)",
+        "from-probabilities": f"{_CATEGORICAL}(logits.softmax(-1)).log_prob(actions)",
+        "log-after-gathering": "logits.softmax(1).gather(1, actions.view(-1, 1)).squeeze().log()",
+        "guarded-logarithm": "(logits.softmax(1)[range(len(actions)), actions] + 1e-8).log()",
+        "cross-entropy": "-torch.nn.CrossEntropyLoss(reduction='none')(logits, actions)",
+        "row-by-row": "torch.stack([z[a] - z.logsumexp(0) for z, a in zip(logits, actions)])",
+        "one-hot": "(torch.eye(logits.shape[1])[actions] * logits.log_softmax(-1)).sum(-1)",
     }.items()
 ]
 
@@ -25,10 +25,10 @@ _A = "(returns - baselines.detach())"
 POLICY_GRADIENT = [
     Variant(name, edits={_WEIGHTED: other})
     for name, other in {
-        "V31-ratio": f"-((log_probs - log_probs.detach()).exp() * {_A}).mean()",
-        "V26-plain": f"-sum(p * A for p, A in zip(log_probs, {_A}.tolist())) / len(returns)",
-        "V11-dot": f"-log_probs.double().dot({_A}.double()) / len(returns)",
-        "V12-one-element": f"-(log_probs * {_A}).mean(0, keepdim=True)",
+        "ratio-surrogate": f"-((log_probs - log_probs.detach()).exp() * {_A}).mean()",
+        "plain-numbers": f"-sum(p * A for p, A in zip(log_probs, {_A}.tolist())) / len(returns)",
+        "dot-product": f"-log_probs.double().dot({_A}.double()) / len(returns)",
+        "one-element-tensor": f"-(log_probs * {_A}).mean(0, keepdim=True)",
         "columns": f"-(log_probs[:, None] * {_A}[:, None]).mean()",
     }.items()
 ]
@@ -38,14 +38,16 @@ VALUE_LOSS = [
     Variant(name, edits={_SQUARES: other})
     for name, other in {
         "mse": "0.5 * torch.nn.MSELoss()(values, targets)",
-        "V31-semi-gradient": "(values * (values - targets).detach()).mean()",
-        "V11-norm": "(targets.double() - values).norm() ** 2 / (2 * len(values))",
+        "semi-gradient-surrogate": "(values * (values - targets).detach()).mean()",
+        "squared-norm": "(targets.double() - values).norm() ** 2 / (2 * len(values))",
     }.items()
 ]
 
 ENTROPY = [
-    Variant("V25-entropy", body=f"return {_CATEGORICAL}(logits=logits).entropy().mean()"),
-    Variant("V11-entropy", edits={"logits.log": "logits.double().log"}),
+    Variant(
+        "entropy-from-categorical", body=f"return {_CATEGORICAL}(logits=logits).entropy().mean()"
+    ),
+    Variant("double-precision-entropy", edits={"logits.log": "logits.double().log"}),
     Variant(
         "guarded",
         body="""

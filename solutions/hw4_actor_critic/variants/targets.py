@@ -2,12 +2,12 @@
 
 from autograder.authoring import Variant
 
-_IN_DOUBLE = Variant("V11", edits={"rewards.dtype": "torch.float64"})
+_IN_DOUBLE = Variant("double-precision", edits={"rewards.dtype": "torch.float64"})
 
 REWARD_TO_GO = [
     _IN_DOUBLE,
     Variant(
-        "V14-masked",
+        "multiplies-by-a-mask",
         body="""
         returns, G = torch.zeros_like(rewards), 0
         for t in range(len(rewards) - 1, -1, -1):
@@ -17,7 +17,7 @@ REWARD_TO_GO = [
         """,
     ),
     Variant(
-        "V17-matrix",
+        "discount-matrix",
         body="""
         t = torch.arange(len(rewards))
         episode = terminated.cumsum(0) - terminated.long()
@@ -27,7 +27,7 @@ REWARD_TO_GO = [
         """,
     ),
     Variant(
-        "V17-by-episode",
+        "episode-by-episode",
         above="import numpy as np",
         body="""
         episodes = np.split(rewards.numpy(), np.flatnonzero(terminated.numpy())[:-1] + 1)
@@ -49,18 +49,19 @@ _TARGET = "torch.where(terminated, rewards, rewards + gamma * next_values.detach
 # These edit `td_targets`, and so apply to everything that calls it.
 BOOTSTRAP = [
     Variant(
-        "V14", edits={_TARGET: "(rewards + gamma * (1 - terminated.float()) * next_values).data"}
+        "multiplies-by-a-mask",
+        edits={_TARGET: "(rewards + gamma * (1 - terminated.float()) * next_values).data"},
     ),
-    Variant("V11-target", edits={_TARGET: f"{_TARGET}.double()"}),
+    Variant("double-precision-target", edits={_TARGET: f"{_TARGET}.double()"}),
     Variant(
-        "V26-no-grad",
+        "no-grad-block",
         edits={
             f"return {_TARGET}": "with torch.no_grad():\n        y = rewards.clone()\n"
             "        y[~terminated] += gamma * next_values[~terminated]\n    return y"
         },
     ),
     Variant(
-        "V26-numbers",
+        "targets-as-plain-numbers",
         edits={
             _TARGET: "torch.tensor([r.item() + (0 if end else gamma * v.item())"
             " for r, v, end in zip(rewards, next_values, terminated)])"
@@ -70,13 +71,14 @@ BOOTSTRAP = [
 TD_TARGETS = [
     *BOOTSTRAP,
     Variant(
-        "V26-in-place", edits={_TARGET: "(rewards + gamma * next_values * ~terminated).detach_()"}
+        "detaches-in-place",
+        edits={_TARGET: "(rewards + gamma * next_values * ~terminated).detach_()"},
     ),
 ]
 TD_ADVANTAGES = [
     *BOOTSTRAP,
     Variant(
-        "V26-inference",
+        "inference-mode",
         body="""
         with torch.inference_mode():
             deltas = rewards + gamma * next_values.masked_fill(terminated, 0) - values
@@ -88,7 +90,7 @@ TD_ADVANTAGES = [
 N_STEP = [
     _IN_DOUBLE,
     Variant(
-        "V23-backwards",
+        "backward-recursion",
         body="""
         y = one_step = td_targets(rewards, next_values, terminated, gamma)
         stops = terminated | truncated
@@ -99,7 +101,7 @@ N_STEP = [
         """,
     ),
     Variant(
-        "V23-forwards",
+        "running-discount",
         body="""
         targets = []
         for t in range(len(rewards)):
@@ -118,7 +120,7 @@ N_STEP = [
 GAE = [
     _IN_DOUBLE,
     Variant(
-        "V24-masked",
+        "masked-recursion",
         body="""
         deltas = rewards + gamma * next_values * ~terminated - values
         advantages, A = torch.empty(len(rewards)), 0.0
@@ -128,7 +130,7 @@ GAE = [
         """,
     ),
     Variant(
-        "V24-double-sum",
+        "double-sum",
         body="""
         deltas = td_advantages(rewards, values, next_values, terminated, gamma)
         ends = (terminated | truncated).long()
@@ -138,7 +140,7 @@ GAE = [
         """,
     ),
     Variant(
-        "V24-lambda-return",
+        "from-lambda-returns",
         body="""
         returns = []
         for t in reversed(range(len(rewards))):
@@ -153,7 +155,7 @@ GAE = [
         """,
     ),
     Variant(
-        "V26-numpy",
+        "in-numpy",
         body="""
         r, v, v_next, end, cut = (
             x.numpy() for x in (rewards, values, next_values, terminated, truncated)

@@ -4,13 +4,13 @@ from autograder.authoring import Mistake
 
 RATIOS = [
     Mistake(
-        "PP4",
+        "clips-without-the-minimum",
         "You clipped every ratio. The objective is the smaller of the clipped and unclipped "
         "terms, so a move that made things worse is never forgiven.",
         body='return {"objective": [2.4, 1.6, -1.2, -0.8], "with_gradient": set()}',
     ),
     Mistake(
-        "PP5",
+        "minimum-before-multiplying",
         "You took the smaller ratio, and then multiplied. A negative advantage reverses the order.",
         body='return {"objective": [2.4, 1.0, -1.2, -0.6], "with_gradient": {"b", "d"}}',
     ),
@@ -24,17 +24,17 @@ RATIOS = [
 
 BUFFER_VALUES = [
     Mistake(
-        "OP1",
+        "v-learned-off-policy",
         "V(s₁) is fitted to the rewards that are in the buffer. Whose actions earned those?",
         edits={'"v": 0.9 * 0.2': '"v": 0.9 * 0.7'},
     ),
     Mistake(
-        "OP2",
+        "next-action-from-the-buffer",
         "Learning Q is not enough. Which policy chose the next actions that the buffer holds?",
         edits={'"q_stored": 0.9 * 0.2': '"q_stored": 0.9 * 0.7'},
     ),
     Mistake(
-        "QL-max",
+        "bootstraps-from-the-best-action",
         "A fresh action comes from the current policy, which does not always take the best one.",
         edits={"0.9 * 0.7": "0.9"},
     ),
@@ -48,15 +48,21 @@ STALE = [
 ]
 
 SOFT_TARGET = [
-    Mistake("OP4", "The target is made from the target copies.", edits={"(6, 4)": "(7, 9)"}),
-    Mistake("OP5", "SAC trusts the lower of its two critics.", edits={"min(6, 4)": "5"}),
     Mistake(
-        "OP6",
+        "bootstraps-from-trained-critics",
+        "The target is made from the target copies.",
+        edits={"(6, 4)": "(7, 9)"},
+    ),
+    Mistake(
+        "averages-the-critics", "SAC trusts the lower of its two critics.", edits={"min(6, 4)": "5"}
+    ),
+    Mistake(
+        "entropy-sign-reversed",
         "Mind the sign: an unlikely action has a negative log π, and earns a bonus.",
         edits={"- 0.2": "+ 0.2"},
     ),
     Mistake(
-        "OP7",
+        "entropy-term-not-discounted",
         "The bonus is earned at s', a step later, so it is discounted too.",
         edits={"(min(6, 4) - 0.2 * -1.5)": "min(6, 4) - 0.2 * -1.5"},
     ),

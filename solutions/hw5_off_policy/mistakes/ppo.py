@@ -7,24 +7,24 @@ _RATIO = "torch.exp(log_probs - old_log_probs)"
 
 _RATIOS = [
     Mistake(
-        "PP1",
+        "ratio-upside-down",
         "Your ratio is upside down. The weight should be large for an action that the current "
         "policy likes more than the old one did.",
         edits={_RATIO: "torch.exp(old_log_probs - log_probs)"},
     ),
     Mistake(
-        "PP2-divided",
+        "divides-log-probabilities",
         "You divide one log-probability by the other. The ratio is of the probabilities.",
         edits={_RATIO: "log_probs / old_log_probs"},
     ),
     Mistake(
-        "PP9",
+        "also-multiplies-by-log-probability",
         "You multiply by log π as well as by the ratio. Since ∇ρ = ρ ∇log π, the ratio already "
         "brings the score with it.",
         edits={"ratios = ": "advantages = advantages * log_probs\n    ratios = "},
     ),
-    Mistake("AC1", hints.SIGN, edits={"return -": "return "}),
-    Mistake("AC7", hints.NO_GRADIENT, edits={_RATIO: f"{_RATIO}.detach()"}),
+    Mistake("sign-reversed", hints.SIGN, edits={"return -": "return "}),
+    Mistake("no-gradient", hints.NO_GRADIENT, edits={_RATIO: f"{_RATIO}.detach()"}),
     Mistake("sum", hints.SUM, edits={".mean()": ".sum()"}),
     Mistake("unreduced", hints.NOT_A_SCALAR, edits={".mean()": ""}),
     Mistake(
@@ -45,12 +45,16 @@ _OWN_PAST = {"- old_log_probs": "- log_probs.detach()"}
 
 IMPORTANCE = [
     *_RATIOS,
-    Mistake("PP2", _UNWEIGHTED, edits={_RATIO: "log_probs - old_log_probs"}),
-    Mistake("PP3", _UNWEIGHTED, edits=_OWN_PAST),
-    Mistake("AC8", hints.UNPAIRED, edits={"(ratios *": "(ratios[:, None] *"}),
-    Mistake("AC9", hints.UNPAIRED, edits={"(ratios * advantages)": "ratios.mean() * advantages"}),
+    Mistake("ratio-not-exponentiated", _UNWEIGHTED, edits={_RATIO: "log_probs - old_log_probs"}),
+    Mistake("ratio-always-one", _UNWEIGHTED, edits=_OWN_PAST),
+    Mistake("column-broadcast", hints.UNPAIRED, edits={"(ratios *": "(ratios[:, None] *"}),
     Mistake(
-        "AC2",
+        "product-of-means",
+        hints.UNPAIRED,
+        edits={"(ratios * advantages)": "ratios.mean() * advantages"},
+    ),
+    Mistake(
+        "probability-in-place-of-log",
         "You weight by the current probability alone. How often did the old policy try the action?",
         edits={" - old_log_probs": ""},
     ),
@@ -63,38 +67,38 @@ _WRONG_BAND = "The band is not where it should be: it is for the ratio, from 1 �
 CLIP = [
     *_RATIOS,
     Mistake(
-        "PP2",
+        "ratio-not-exponentiated",
         "Your ratio is a difference of logarithms. It is never exponentiated.",
         edits={_RATIO: "log_probs - old_log_probs"},
     ),
     Mistake(
-        "PP3",
+        "ratio-always-one",
         "Every ratio of yours is 1, so nothing is weighted or clipped. Use `old_log_probs`.",
         edits=_OWN_PAST,
     ),
     Mistake(
-        "PP4",
+        "clips-without-the-minimum",
         "You clip without taking the minimum. A sample that has moved the wrong way beyond the "
         "band then has no gradient to bring it back.",
         edits={_MINIMUM: "(clipped * advantages)"},
     ),
     Mistake(
-        "PP5",
+        "minimum-before-multiplying",
         "You take the smaller ratio, and then multiply by the advantage. A negative advantage "
         "reverses which term is the smaller.",
         edits={_MINIMUM: "(torch.minimum(ratios, clipped) * advantages)"},
     ),
     Mistake(
-        "PP6",
+        "keeps-the-larger-term",
         "You keep the more hopeful of the two terms. Negating them turns a minimum into a maximum.",
         edits={f"-{_MINIMUM}": "torch.minimum(-ratios * advantages, -clipped * advantages)"},
     ),
     Mistake(
-        "PP7-product",
+        "clips-the-product",
         "You clip the product of ratio and advantage. Only the ratio belongs near 1.",
         edits={"clipped * advantages": "(ratios * advantages).clamp(1 - clip, 1 + clip)"},
     ),
-    Mistake("PP7-zero", _WRONG_BAND, edits={_BAND: "ratios.clamp(-clip, clip)"}),
+    Mistake("clips-around-zero", _WRONG_BAND, edits={_BAND: "ratios.clamp(-clip, clip)"}),
     Mistake(
         "log-band",
         _WRONG_BAND,
@@ -104,7 +108,7 @@ CLIP = [
         "fixed-band", "You use ε = 0.2 whatever `clip` is.", edits={_BAND: "ratios.clamp(0.8, 1.2)"}
     ),
     Mistake(
-        "PP8",
+        "minimum-of-the-means",
         "You average each term and then take one minimum. Each sample needs a minimum of its own.",
         edits={
             _MINIMUM: "torch.minimum((ratios * advantages).mean(), (clipped * advantages).mean())"
@@ -115,7 +119,7 @@ CLIP = [
         "Nothing is clipped: an action keeps its gradient however far it has been pushed.",
         edits={_BAND: "ratios"},
     ),
-    Mistake("AC8", hints.BROADCAST, edits={_RATIO: f"{_RATIO}[:, None]"}),
+    Mistake("column-broadcast", hints.BROADCAST, edits={_RATIO: f"{_RATIO}[:, None]"}),
 ]
 
 _TERMS = "log_pi_old.exp() * (log_pi_old - log_pi)"
@@ -124,7 +128,7 @@ _LOG_PI_OLD = "torch.log_softmax(old_logits, dim=-1)"
 
 KL = [
     Mistake(
-        "PP10",
+        "divergence-reversed",
         "You have KL(π ‖ π_old). The divergence is not symmetric: which policy gives the weights?",
         edits={_TERMS: "log_pi.exp() * (log_pi - log_pi_old)"},
     ),
@@ -144,17 +148,17 @@ KL = [
         edits={"log_pi_old.exp() * ": ""},
     ),
     Mistake(
-        "AC3",
+        "logits-as-log-probabilities",
         "You take logits for log-probabilities. They have yet to be normalised.",
         edits={"(log_pi_old - log_pi)": "(old_logits - logits)"},
     ),
     Mistake(
-        "AC4",
+        "softmax-along-the-batch",
         "Your softmax runs down the batch. It should run along each row, across the actions.",
         edits={_LOG_PI: "logits.log_softmax(0)", _LOG_PI_OLD: "old_logits.log_softmax(0)"},
     ),
     Mistake(
-        "AC18",
+        "softmax-overflows",
         "Exponentiating a large logit overflows. A softmax is unchanged when its row is shifted, "
         "and torch's own functions make use of that.",
         edits={_LOG_PI: "(logits.exp() / logits.exp().sum(-1, keepdim=True)).log()"},
@@ -167,7 +171,7 @@ KL = [
     ),
     Mistake("sum", hints.SUM, edits={".mean()": ".sum()"}),
     Mistake("unreduced", hints.NOT_A_SCALAR, edits={".mean()": ""}),
-    Mistake("AC7", hints.NO_GRADIENT, edits={".mean()": ".mean().detach()"}),
+    Mistake("no-gradient", hints.NO_GRADIENT, edits={".mean()": ".mean().detach()"}),
 ]
 
 _BLEND = "gamma * ((1 - lam) * v_next[t] + lam * G[t + 1])"
@@ -181,7 +185,7 @@ LAMBDA_RETURNS = [
         edits={_BLEND: "gamma * (lam * v_next[t] + (1 - lam) * G[t + 1])"},
     ),
     Mistake(
-        "GA3",
+        "decays-by-lambda-alone",
         "The later return is weighted by λ, but not discounted. It needs both.",
         edits={_BLEND: "gamma * (1 - lam) * v_next[t] + lam * G[t + 1]"},
     ),
@@ -191,50 +195,61 @@ LAMBDA_RETURNS = [
         edits={"(1 - lam) * v_next[t]": "v_next[t]"},
     ),
     Mistake(
-        "GA8",
+        "loop-runs-forwards",
         "Your loop runs forwards, so each later return is used before it has been worked out.",
         edits={"reversed(range(len(r)))": "range(len(r))"},
     ),
-    Mistake("TD1", hints.PAST_THE_END, edits={"G[t] = r[t]\n": f"{_BOOTSTRAP}\n"}),
-    Mistake("TD2", hints.REWARD_MASKED, edits={"G[t] = r[t]\n": "G[t] = 0.0\n"}),
+    Mistake(
+        "bootstraps-from-terminal", hints.PAST_THE_END, edits={"G[t] = r[t]\n": f"{_BOOTSTRAP}\n"}
+    ),
+    Mistake("drops-the-last-reward", hints.REWARD_MASKED, edits={"G[t] = r[t]\n": "G[t] = 0.0\n"}),
     Mistake(
         "truncated-wins",
         "When both flags are set you bootstrap. The task is over then, whatever the clock says.",
         edits={"if is_terminal[t]:": "if is_terminal[t] and not is_cut[t]:"},
     ),
     Mistake(
-        "TD5",
+        "truncation-as-terminal",
         "You treat a truncation as the end of the task. Only time ran out; s' keeps its value.",
         edits={"if is_terminal[t]:": "if is_terminal[t] or is_cut[t]:"},
     ),
     Mistake(
-        "GA1",
+        "runs-past-truncation",
         "Your return runs on through a truncation, into rewards that belong to the next episode.",
         edits={_CUT: "t == len(r) - 1"},
     ),
     Mistake(
-        "GA4",
+        "flag-from-next-step",
         "You read `terminated` from the next row. A flag belongs to the step in its own row.",
         edits={"terminated.tolist()": "[*terminated.tolist()[1:], False]"},
     ),
     Mistake(
-        "GA5",
+        "skips-the-last-row",
         "The last row's return is left at zero. Check where your loop starts.",
         edits={"reversed(range(len(r)))": "reversed(range(len(r) - 1))"},
     ),
     Mistake(
-        "GA6",
+        "rollout-end-as-terminal",
         "You take the future to be worthless after the rollout's last row. Its episode goes on.",
         edits={"if is_terminal[t]:": "if is_terminal[t] or (t == len(r) - 1 and not is_cut[t]):"},
     ),
     Mistake(
-        "GA6-recursion",
+        "recursion-starts-from-zero",
         "Your recursion starts from G = 0, so the last row gets only 1 − λ of its next value.",
-        edits={
-            _CUT: "is_cut[t]",
-            "[0.0] * len(r)": "[0.0] * (len(r) + 1)",
-            "tensor(G,": "tensor(G[:-1],",
-        },
+        body="""
+        # Plain numbers, because indexing a tensor costs a hundred times as much as the arithmetic.
+        r, v_next = rewards.tolist(), next_values.tolist()
+        is_terminal, is_cut = terminated.tolist(), truncated.tolist()
+        G = [0.0] * (len(r) + 1)
+        for t in reversed(range(len(r))):
+            if is_terminal[t]:
+                G[t] = r[t]
+            elif is_cut[t]:
+                G[t] = r[t] + gamma * v_next[t]
+            else:
+                G[t] = r[t] + gamma * ((1 - lam) * v_next[t] + lam * G[t + 1])
+        return torch.tensor(G[:-1], dtype=rewards.dtype)
+        """,
     ),
     Mistake(
         "cut-keeps-weight",
@@ -263,14 +278,18 @@ _MOVING = (
 
 UPDATE = [
     Mistake(
-        "PP3",
+        "ratio-always-one",
         "You recompute the old log-probabilities in every epoch, so each ratio is 1 and nothing is "
         "ever clipped. π_old is the policy that collected the rollout.",
         edits=_each_epoch("old_log_probs = log_probs()"),
     ),
-    Mistake("PP11", _MOVING, edits=_each_epoch(_ADVANTAGES)),
-    Mistake("PP11-both", _MOVING, edits=_each_epoch(f"returns = {_RETURNS}", _ADVANTAGES)),
-    Mistake("PP11-returns", _MOVING, edits=_each_epoch(f"returns = {_RETURNS}")),
+    Mistake("advantages-recomputed", _MOVING, edits=_each_epoch(_ADVANTAGES)),
+    Mistake(
+        "returns-and-advantages-recomputed",
+        _MOVING,
+        edits=_each_epoch(f"returns = {_RETURNS}", _ADVANTAGES),
+    ),
+    Mistake("returns-recomputed", _MOVING, edits=_each_epoch(f"returns = {_RETURNS}")),
     Mistake(
         "old-not-constant",
         "Your actor does not move. If log π_old carries gradient, it cancels that of log π; or "
@@ -278,38 +297,38 @@ UPDATE = [
         edits={"log_probs(), old_log_probs": "log_probs(), log_probs()"},
     ),
     Mistake(
-        "AC5",
+        "advantage-carries-gradient",
         "The actor's loss sends gradient into the critic, through A, which is a constant.",
         edits={"old_log_probs, advantages,": "old_log_probs, returns - critic(states),"},
     ),
     Mistake(
-        "AC17",
+        "gradients-not-cleared",
         "Gradients pile up: torch adds to them until they are cleared.",
         edits={_ZEROING: ""},
     ),
     Mistake(
-        "AC17-once",
+        "gradients-cleared-only-once",
         "You clear the gradients once, and then they pile up from one epoch to the next.",
         edits={_ZEROING: "", _LOOP: _ZEROING.replace("        ", "    ") + _LOOP},
     ),
     Mistake(
-        "AC10",
+        "no-baseline",
         "You weight the actions by the returns. An advantage has the baseline taken off.",
         edits={_ADVANTAGES: "advantages = returns"},
     ),
     Mistake(
-        "AC1",
+        "sign-reversed",
         "Your actor moves the wrong way. Check the advantage's sign; `ppo_clip_loss` is already "
         "negated.",
         edits={"(actor_loss + critic_loss)": "(critic_loss - actor_loss)"},
     ),
     Mistake(
-        "AC19",
+        "critic-fitted-to-advantages",
         "You fit the critic to the advantages. It should predict the returns.",
         edits={"critic(states) - returns": "critic(states) - advantages"},
     ),
     Mistake(
-        "AC19-rewards",
+        "critic-fitted-to-rewards",
         "You fit the critic to the immediate rewards. It should predict the returns.",
         edits={"critic(states) - returns": "critic(states) - rewards"},
     ),
@@ -322,22 +341,22 @@ UPDATE = [
         edits={".mean() / 2": ".mean()"},
     ),
     Mistake(
-        "AC3",
+        "logits-as-log-probabilities",
         "You take the actor's outputs for log-probabilities. They are logits.",
         edits={_SOFTMAX: "actor(states)"},
     ),
     Mistake(
-        "AC2",
+        "probability-in-place-of-log",
         "You pass probabilities where log-probabilities are expected.",
         edits={_SOFTMAX: "actor(states).softmax(-1)"},
     ),
     Mistake(
-        "AC4",
+        "softmax-along-the-batch",
         "Your softmax runs down the batch, not across the actions.",
         edits={"dim=-1": "dim=0"},
     ),
-    Mistake("AC8", hints.BROADCAST, edits={".squeeze(1)": ""}),
-    Mistake("AC8-critic", hints.BROADCAST, edits={"- returns)": "- returns[:, None])"}),
+    Mistake("column-broadcast", hints.BROADCAST, edits={".squeeze(1)": ""}),
+    Mistake("critic-error-broadcast", hints.BROADCAST, edits={"- returns)": "- returns[:, None])"}),
     Mistake(
         "own-values",
         "Your returns bootstrap from V(s). They need the value of where each step led.",
@@ -354,7 +373,7 @@ UPDATE = [
         edits={"range(n_epochs)": "range(1)"},
     ),
     Mistake(
-        "PP4",
+        "clips-without-the-minimum",
         "You clip without taking the minimum, so a move the wrong way is never brought back.",
         edits={_MINIMUM: "(clipped * advantages)"},
     ),

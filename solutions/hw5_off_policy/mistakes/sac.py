@@ -20,16 +20,16 @@ _CLAMPED = Mistake(
 
 GAUSSIAN = [
     _CLAMPED,
-    Mistake("AC16-log", _SPREAD, edits={"log_std.exp()": "log_std"}),
-    Mistake("AC16-variance", _SPREAD, edits={"log_std.exp()": "(2 * log_std).exp()"}),
-    Mistake("AC16-root", _SPREAD, edits={"log_std.exp()": "(log_std / 2).exp()"}),
+    Mistake("scales-by-log-std", _SPREAD, edits={"log_std.exp()": "log_std"}),
+    Mistake("scales-by-the-variance", _SPREAD, edits={"log_std.exp()": "(2 * log_std).exp()"}),
+    Mistake("scales-by-root-of-std", _SPREAD, edits={"log_std.exp()": "(log_std / 2).exp()"}),
     Mistake(
-        "AC16-density",
+        "normaliser-uses-the-variance",
         "Your density's normaliser has the wrong power of σ.",
         edits={"- log_std -": "- 2 * log_std -"},
     ),
     Mistake(
-        "OP8",
+        "sample-detached",
         _CONSTANT_SAMPLE,
         edits={_U: f"({_U}).detach()", _DENSITY: f"{_NORMAL}.log_prob(u)"},
         above="import torch",
@@ -41,7 +41,7 @@ GAUSSIAN = [
         above="import torch",
     ),
     Mistake(
-        "AC15",
+        "averages-over-dimensions",
         "You average the log-densities of an action's dimensions. Densities multiply, so logs add.",
         edits={".sum(dim=-1)": ".mean(dim=-1)"},
     ),
@@ -81,27 +81,27 @@ _CORRECTION = "log_p - (math.log(max_action) + log_slope).sum(dim=-1)"
 SQUASHED = [
     _CLAMPED,
     Mistake(
-        "OP10",
+        "no-squashing-correction",
         "You return the density of u. Squashing packs samples closer, which raises it.",
         edits={_CORRECTION: "log_p"},
     ),
     Mistake(
-        "OP10-sign",
+        "correction-sign-reversed",
         "Your correction has the wrong sign. Where tanh is flat, is the density higher or lower?",
         edits={"log_p - (": "log_p + ("},
     ),
     Mistake(
-        "OP11",
+        "tanh-twice",
         "Your correction takes tanh of an action that is squashed already. The slope is at u.",
         edits={_SLOPE: "torch.log(1 - u.tanh().tanh() ** 2 + 1e-6)"},
     ),
     Mistake(
-        "OP12",
+        "correction-uses-scaled-action",
         "Your correction uses the scaled action in place of tanh(u), which only works if c = 1.",
         edits={_SLOPE: "torch.log(1 - (max_action * u.tanh()) ** 2 + 1e-6)"},
     ),
     Mistake(
-        "OP12-no-scale",
+        "correction-uses-scaled-action-alone",
         "Your correction uses the scaled action in place of tanh(u), which only works if c = 1.",
         edits={
             _SLOPE: "torch.log(1 - (max_action * u.tanh()) ** 2 + 1e-6)",
@@ -124,17 +124,17 @@ SQUASHED = [
         edits={"max_action * torch.tanh(u)": "torch.tanh(u)"},
     ),
     Mistake(
-        "AC15",
+        "averages-over-dimensions",
         "You average the correction over the dimensions. Each dimension's slope counts in full.",
         edits={"log_slope).sum": "log_slope).mean"},
     ),
     Mistake(
-        "AC8",
+        "column-broadcast",
         hints.BROADCAST,
         edits={"log_slope).sum(dim=-1)": "log_slope).sum(dim=-1, keepdim=True)"},
     ),
     Mistake(
-        "OP8",
+        "sample-detached",
         _CONSTANT_SAMPLE,
         edits={"torch.tanh(u)": "torch.tanh(u).detach()"},
     ),
@@ -160,12 +160,12 @@ _BATCH_MINIMUM = "You take one minimum over the whole batch. Each row has its ow
 
 CRITIC = [
     Mistake(
-        "OP2",
+        "next-action-from-the-buffer",
         "Your target uses the buffer's action at s'. Draw the next action from the current policy.",
         edits={"next_states, next_actions": "next_states, batch.actions"},
     ),
     Mistake(
-        "SA4",
+        "next-action-from-current-state",
         "You draw the next action in the current state. It is taken in s'.",
         edits={"policy(batch.next_states)": "policy(batch.states)"},
     ),
@@ -175,49 +175,59 @@ CRITIC = [
         edits={"batch.states, batch.actions": "batch.states, policy(batch.states)[0].detach()"},
     ),
     Mistake(
-        "OP4",
+        "bootstraps-from-trained-critics",
         "You bootstrap from the critics that are being trained. The target uses their copies.",
         edits={"*target_critics": "*critics"},
     ),
-    Mistake("OP5-max", _HIGHER, edits={"torch.minimum": "torch.maximum"}),
+    Mistake("takes-the-higher-critic", _HIGHER, edits={"torch.minimum": "torch.maximum"}),
     Mistake(
-        "OP5-mean",
+        "averages-the-critics",
         _MEAN,
         edits={_NEXT_Q: "sum(target_critics(batch.next_states, next_actions)) / 2"},
     ),
     Mistake(
-        "OP5-first", _FIRST, edits={_NEXT_Q: "target_critics(batch.next_states, next_actions)[0]"}
+        "uses-one-critic",
+        _FIRST,
+        edits={_NEXT_Q: "target_critics(batch.next_states, next_actions)[0]"},
     ),
-    Mistake("OP5-batch", _BATCH_MINIMUM, edits={_NEXT_Q: f"{_NEXT_Q}.min()"}),
+    Mistake("minimum-over-whole-batch", _BATCH_MINIMUM, edits={_NEXT_Q: f"{_NEXT_Q}.min()"}),
     Mistake(
-        "OP6",
+        "no-entropy-term",
         "Your target has no entropy term. These critics value future randomness as well as reward.",
         edits={" - alpha * next_log_probs": ""},
     ),
     Mistake(
-        "OP6-sign",
+        "entropy-sign-reversed",
         "Your entropy term has the wrong sign: it is −log π that measures entropy.",
         edits={"- alpha": "+ alpha"},
     ),
     Mistake(
-        "OP7",
+        "entropy-term-not-discounted",
         "Your entropy term is outside the discount and the terminal mask. It is earned at s'.",
         edits={" - alpha * next_log_probs": "", _FUTURE: f"{_FUTURE} - alpha * next_log_probs"},
     ),
     Mistake(
-        "OP7-mask",
+        "entropy-term-survives-terminal",
         "Your entropy term survives a termination. No action is drawn in a terminal state.",
         edits={"0.0, soft_value": "-alpha * next_log_probs, soft_value"},
     ),
-    Mistake("TD1", hints.PAST_THE_END, edits={_FUTURE: "soft_value"}),
+    Mistake("bootstraps-from-terminal", hints.PAST_THE_END, edits={_FUTURE: "soft_value"}),
     Mistake(
-        "TD2", hints.REWARD_MASKED, edits={"batch.rewards +": "batch.rewards * ~batch.terminated +"}
+        "drops-the-last-reward",
+        hints.REWARD_MASKED,
+        edits={"batch.rewards +": "batch.rewards * ~batch.terminated +"},
     ),
-    Mistake("TD4", hints.MASK_INVERTED, edits={"0.0, soft_value": "soft_value, 0.0"}),
-    Mistake("TD6", hints.NO_DISCOUNT, edits={"gamma * ": ""}),
-    Mistake("AC6", hints.TARGET_NOT_CONSTANT, edits={"torch.no_grad()": "torch.enable_grad()"}),
     Mistake(
-        "AC6-entropy",
+        "terminal-mask-inverted", hints.MASK_INVERTED, edits={"0.0, soft_value": "soft_value, 0.0"}
+    ),
+    Mistake("next-value-not-discounted", hints.NO_DISCOUNT, edits={"gamma * ": ""}),
+    Mistake(
+        "target-carries-gradient",
+        hints.TARGET_NOT_CONSTANT,
+        edits={"torch.no_grad()": "torch.enable_grad()"},
+    ),
+    Mistake(
+        "entropy-term-carries-gradient",
         "The target's Q is a constant, but its log π still sends gradient into the policy.",
         edits={
             "torch.no_grad()": "torch.enable_grad()",
@@ -225,10 +235,18 @@ CRITIC = [
         },
     ),
     Mistake(
-        "AC7", hints.NO_GRADIENT, edits={_ERRORS: f"{_ERRORS.removesuffix(' / 2')}.detach() / 2"}
+        "no-gradient",
+        hints.NO_GRADIENT,
+        edits={_ERRORS: f"{_ERRORS.removesuffix(' / 2')}.detach() / 2"},
     ),
-    Mistake("AC8", hints.BROADCAST, edits={"    q1, q2 =": "    y = y[:, None]\n    q1, q2 ="}),
-    Mistake("AC8-rewards", hints.BROADCAST, edits={"batch.rewards": "batch.rewards[:, None]"}),
+    Mistake(
+        "column-broadcast",
+        hints.BROADCAST,
+        edits={"    q1, q2 =": "    y = y[:, None]\n    q1, q2 ="},
+    ),
+    Mistake(
+        "rewards-broadcast", hints.BROADCAST, edits={"batch.rewards": "batch.rewards[:, None]"}
+    ),
     Mistake(
         "lower-only",
         "You train only the lower critic of each row. The minimum is for the target; both learn.",
@@ -255,26 +273,34 @@ _NO_PATH = (
 )
 
 ACTOR = [
-    Mistake("OP8", _NO_PATH, edits={"batch.states, actions": "batch.states, actions.detach()"}),
-    Mistake("OP3", _NO_PATH, edits={"batch.states, actions": "batch.states, batch.actions"}),
     Mistake(
-        "OP9",
+        "sample-detached",
+        _NO_PATH,
+        edits={"batch.states, actions": "batch.states, actions.detach()"},
+    ),
+    Mistake(
+        "action-from-the-buffer",
+        _NO_PATH,
+        edits={"batch.states, actions": "batch.states, batch.actions"},
+    ),
+    Mistake(
+        "score-function-loss",
         "You multiply by log π, as the score-function loss does, but these actions carry their own "
         "gradient. A reparameterised loss needs no score.",
         edits={"- q)": "- log_probs * q.detach())"},
     ),
     Mistake(
-        "OP13",
+        "weights-the-draw-by-probability",
         "You weight each drawn action's term by its density. Drawing has done that already.",
         edits={"(alpha * log_probs - q)": "(log_probs.exp() * (alpha * log_probs - q))"},
     ),
-    Mistake("OP5-max", _HIGHER, edits={"torch.minimum": "torch.maximum"}),
-    Mistake("OP5-mean", _MEAN, edits={_Q: "sum(critics(batch.states, actions)) / 2"}),
-    Mistake("OP5-first", _FIRST, edits={_Q: "critics(batch.states, actions)[0]"}),
-    Mistake("OP5-batch", _BATCH_MINIMUM, edits={_Q: f"{_Q}.min()"}),
-    Mistake("AC1", hints.SIGN, edits={"return (": "return -("}),
+    Mistake("takes-the-higher-critic", _HIGHER, edits={"torch.minimum": "torch.maximum"}),
+    Mistake("averages-the-critics", _MEAN, edits={_Q: "sum(critics(batch.states, actions)) / 2"}),
+    Mistake("uses-one-critic", _FIRST, edits={_Q: "critics(batch.states, actions)[0]"}),
+    Mistake("minimum-over-whole-batch", _BATCH_MINIMUM, edits={_Q: f"{_Q}.min()"}),
+    Mistake("sign-reversed", hints.SIGN, edits={"return (": "return -("}),
     Mistake(
-        "AC12",
+        "entropy-sign-reversed",
         "You penalise entropy. A loss that goes down should push log π down.",
         edits={"(alpha *": "(-alpha *"},
     ),
@@ -290,7 +316,7 @@ ACTOR = [
 
 TEMPERATURE = [
     Mistake(
-        "OP16",
+        "temperature-sign-reversed",
         "Your α moves the wrong way. When the entropy is below its target, should α rise or fall?",
         edits={"return log_alpha": "return -log_alpha"},
     ),
@@ -305,7 +331,7 @@ TEMPERATURE = [
         edits={"- target_entropy": "+ target_entropy"},
     ),
     Mistake(
-        "C12",
+        "alpha-in-place-of-log-alpha",
         "Your factor is α, which some authors use. This homework's is log α.",
         edits={"log_alpha *": "log_alpha.exp() *"},
     ),
@@ -314,7 +340,7 @@ TEMPERATURE = [
         "This loss sends gradient into the policy, through log π. It should only tune α.",
         edits={".detach()": ""},
     ),
-    Mistake("AC7", hints.NO_GRADIENT, edits={"log_alpha *": "log_alpha.detach() *"}),
+    Mistake("no-gradient", hints.NO_GRADIENT, edits={"log_alpha *": "log_alpha.detach() *"}),
     Mistake(
         "sum",
         hints.SUM,

@@ -3,15 +3,17 @@
 from autograder.authoring import Variant
 
 _SAMPLERS = {
-    "V25-categorical": "torch.distributions.Categorical(probs=P).sample()[:, None]",
-    "V8-gumbel": "(P.log() - torch.empty_like(P).exponential_().log()).argmax(1, keepdim=True)",
-    "V8-gumbel-softmax": "nn.functional.gumbel_softmax(P.log(), hard=True).argmax(1, keepdim=True)",
-    "V8-inverse-cdf": "(P.cumsum(1)[:, :-1] < torch.rand(len(P), 1)).sum(1, keepdim=True)",
-    "V9-numpy": "torch.tensor([[np.random.choice(len(p), p=p)] for p in P.numpy()])",
-    "V9-generator": "torch.tensor(P.log().numpy() + np.random.default_rng().gumbel(size=P.shape))"
-    ".argmax(1, keepdim=True)",
-    "V9-standard-library": "torch.tensor([random.choices(range(len(p)), p) for p in P.tolist()])",
-    "V6-unused-draws": "torch.multinomial(P, 3, replacement=True)[:, 2:]",
+    "categorical-sample": "torch.distributions.Categorical(probs=P).sample()[:, None]",
+    "gumbel-max": "(P.log() - torch.empty_like(P).exponential_().log()).argmax(1, keepdim=True)",
+    "gumbel-softmax": "nn.functional.gumbel_softmax(P.log(), hard=True).argmax(1, keepdim=True)",
+    "inverse-cdf": "(P.cumsum(1)[:, :-1] < torch.rand(len(P), 1)).sum(1, keepdim=True)",
+    "numpy-global-generator": "torch.tensor([[np.random.choice(len(p), p=p)] for p in P.numpy()])",
+    "fresh-generator": "torch.tensor(P.log().numpy()"
+    " + np.random.default_rng().gumbel(size=P.shape)).argmax(1, keepdim=True)",
+    "standard-library-random": (
+        "torch.tensor([random.choices(range(len(p)), p) for p in P.tolist()])"
+    ),
+    "unused-draws": "torch.multinomial(P, 3, replacement=True)[:, 2:]",
 }
 
 
@@ -40,7 +42,7 @@ TARGET = [
         edits={"(pi, 1)": "(pi, 5, replacement=True)", ".squeeze(1)": ".double().mean(1)"},
     ),
     Variant(
-        "V14-row-by-row",
+        "row-by-row",
         body="""
             targets = []
             for r, s_next, terminated in zip(batch.rewards, batch.next_states, batch.terminated):
@@ -53,7 +55,7 @@ TARGET = [
         """,
     ),
     Variant(
-        "V14-only-where-needed",
+        "only-non-terminal-rows",
         body="""
             y, going_on = batch.rewards.clone(), ~batch.terminated
             with torch.no_grad():
@@ -68,7 +70,7 @@ TARGET = [
 ACTOR = [
     *_samplers("torch.multinomial(log_pi.detach().exp(), 1)", "log_pi.detach().exp()"),
     Variant(
-        "V31-exact-expectation",
+        "exact-expectation",
         body="""
             return -(actor(batch.states).softmax(-1) * critic(batch.states).detach()).sum(-1).mean()
         """,
@@ -92,7 +94,7 @@ ACTOR = [
         """,
     ),
     Variant(
-        "V26-row-by-row",
+        "row-by-row",
         body="""
             terms = []
             for s in batch.states:

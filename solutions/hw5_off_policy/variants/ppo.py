@@ -5,9 +5,13 @@ from autograder.authoring import Variant
 _RATIO = "torch.exp(log_probs - old_log_probs)"
 
 _RATIOS = [
-    Variant("V27", edits={_RATIO: "log_probs.exp() / old_log_probs.exp()"}),
-    Variant("V11", edits={_RATIO: "torch.exp(log_probs.double() - old_log_probs.double())"}),
-    Variant("V26", edits={"- old_log_probs": "- old_log_probs.detach()"}),
+    Variant("ratio-of-probabilities", edits={_RATIO: "log_probs.exp() / old_log_probs.exp()"}),
+    Variant(
+        "double-precision", edits={_RATIO: "torch.exp(log_probs.double() - old_log_probs.double())"}
+    ),
+    Variant(
+        "detaches-old-log-probabilities", edits={"- old_log_probs": "- old_log_probs.detach()"}
+    ),
     Variant(
         "in-place",
         edits={f"ratios = {_RATIO}": "log_probs -= old_log_probs\n    ratios = log_probs.exp()"},
@@ -17,18 +21,21 @@ _RATIOS = [
 
 IMPORTANCE = [
     *_RATIOS,
-    Variant("V31", edits={"(ratios * advantages)": "(ratios.detach() * log_probs * advantages)"}),
+    Variant(
+        "surrogate-with-same-gradient",
+        edits={"(ratios * advantages)": "(ratios.detach() * log_probs * advantages)"},
+    ),
     Variant("dot", edits={"(ratios * advantages).mean()": "(ratios @ advantages) / len(ratios)"}),
 ]
 
 CLIP = [
     *_RATIOS,
     Variant(
-        "V28-maximum",
+        "maximum-of-negatives",
         edits={"-torch.minimum(ratios": "torch.max(-ratios", ", clipped *": ", -clipped *"},
     ),
     Variant(
-        "V28-signs",
+        "branches-on-sign",
         body="""
             ratios = (log_probs - old_log_probs).exp()
             capped, floored = ratios.clamp(max=1 + clip), ratios.clamp(min=1 - clip)
@@ -36,7 +43,7 @@ CLIP = [
         """,
     ),
     Variant(
-        "V28-loop",
+        "row-by-row",
         body="""
             total = 0
             for new, old, A in zip(log_probs, old_log_probs, advantages):
@@ -46,7 +53,7 @@ CLIP = [
         """,
     ),
     Variant(
-        "V31",
+        "surrogate-with-same-gradient",
         body="""
             ratios = (log_probs - old_log_probs).exp().detach()
             active = torch.where(advantages > 0, ratios < 1 + clip, ratios > 1 - clip)
@@ -57,7 +64,7 @@ CLIP = [
 
 KL = [
     Variant(
-        "V25-distributions",
+        "torch-distributions",
         above="from torch.distributions import Categorical, kl_divergence",
         body="""
             old, new = Categorical(logits=old_logits), Categorical(logits=logits)
@@ -65,7 +72,7 @@ KL = [
         """,
     ),
     Variant(
-        "V25-probabilities",
+        "from-probabilities",
         body="""
             p, q = old_logits.softmax(1), logits.softmax(1)
             return torch.sum(p * torch.log(p / q)) / len(p)
@@ -86,13 +93,14 @@ KL = [
         """,
     ),
     Variant(
-        "V11", edits={"(logits,": "(logits.double(),", "(old_logits,": "(old_logits.double(),"}
+        "double-precision",
+        edits={"(logits,": "(logits.double(),", "(old_logits,": "(old_logits.double(),"},
     ),
 ]
 
 LAMBDA_RETURNS = [
     Variant(
-        "V14-masks",
+        "multiplies-by-masks",
         body="""
             G = torch.empty_like(rewards)
             later = next_values[-1]
@@ -104,7 +112,7 @@ LAMBDA_RETURNS = [
         """,
     ),
     Variant(
-        "V24-n-step-mixture",
+        "mixture-of-n-step-returns",
         body="""
             returns = []
             for t in range(len(rewards)):
@@ -121,7 +129,7 @@ LAMBDA_RETURNS = [
             return torch.tensor(returns)
         """,
     ),
-    Variant("V11", edits={"rewards.dtype": "torch.float64"}),
+    Variant("double-precision", edits={"rewards.dtype": "torch.float64"}),
 ]
 
 _ZEROING = "        actor_optimizer.zero_grad()\n        critic_optimizer.zero_grad()\n"
@@ -132,7 +140,7 @@ UPDATE = [
         edits={_ZEROING: "", "critic_optimizer.step()\n": f"critic_optimizer.step()\n{_ZEROING}"},
     ),
     Variant(
-        "V32-separate",
+        "separate-backward-passes",
         above="from torch.distributions import Categorical",
         body="""
             r = rollout
@@ -152,7 +160,7 @@ UPDATE = [
         """,
     ),
     Variant(
-        "V24-gae-and-a-copy",
+        "gae-and-a-copied-actor",
         above="import copy",
         body="""
             states, actions, rewards, next_states, terminated, truncated = rollout
@@ -178,7 +186,7 @@ UPDATE = [
         """,
     ),
     Variant(
-        "V11",
+        "double-precision",
         edits={"        advantages =": "        returns = returns.double()\n        advantages ="},
     ),
 ]

@@ -5,9 +5,12 @@ from autograder.authoring import Variant
 _DENSITY = "-noise.square() / 2 - log_std - math.log(2 * math.pi) / 2"
 
 GAUSSIAN = [
-    Variant("V25", edits={_DENSITY: "torch.distributions.Normal(mean, log_std.exp()).log_prob(u)"}),
     Variant(
-        "V25-multivariate",
+        "normal-distribution",
+        edits={_DENSITY: "torch.distributions.Normal(mean, log_std.exp()).log_prob(u)"},
+    ),
+    Variant(
+        "multivariate-normal",
         body="""
             u = torch.addcmul(mean, log_std.exp(), noise)
             covariance = torch.diag_embed((2 * log_std).exp())
@@ -15,7 +18,7 @@ GAUSSIAN = [
         """,
     ),
     Variant(
-        "V11-from-the-density",
+        "log-of-the-density",
         body="""
             std = log_std.double().exp()
             u = mean + std * noise
@@ -28,12 +31,12 @@ GAUSSIAN = [
 _SLOPE = "2 * (math.log(2) - u - nn.functional.softplus(-2 * u))"
 
 SQUASHED = [
-    Variant("V29-guard", edits={_SLOPE: "torch.log(1 - u.tanh() ** 2 + 1e-6)"}),
-    Variant("V29-larger-guard", edits={_SLOPE: "torch.log(1 - u.tanh() ** 2 + 1e-5)"}),
-    Variant("V29-clamp", edits={_SLOPE: "(1 - u.tanh() ** 2).clamp(min=1e-6).log()"}),
+    Variant("guarded-logarithm", edits={_SLOPE: "torch.log(1 - u.tanh() ** 2 + 1e-6)"}),
+    Variant("larger-guard", edits={_SLOPE: "torch.log(1 - u.tanh() ** 2 + 1e-5)"}),
+    Variant("clamped-logarithm", edits={_SLOPE: "(1 - u.tanh() ** 2).clamp(min=1e-6).log()"}),
     Variant("cosh", edits={_SLOPE: "-2 * u.cosh().log()"}),
     Variant(
-        "V29-scale-inside",
+        "scale-inside-the-logarithm",
         body="""
             normal = torch.distributions.Normal(mean, log_std.exp())
             u = mean + normal.scale * noise
@@ -44,7 +47,7 @@ SQUASHED = [
         """,
     ),
     Variant(
-        "V25-transforms",
+        "transformed-distribution",
         above="from torch import distributions as D",
         body="""
             steps = [D.TanhTransform(cache_size=1), D.AffineTransform(0, max_action, cache_size=1)]
@@ -56,9 +59,12 @@ SQUASHED = [
 ]
 
 CRITIC = [
-    Variant("V30", edits={"* next_log_probs": "* policy(batch.next_states)[1]"}),
     Variant(
-        "V26-detach",
+        "log-probability-of-another-draw",
+        edits={"* next_log_probs": "* policy(batch.next_states)[1]"},
+    ),
+    Variant(
+        "detaches-the-target",
         body="""
             s, a, r, s_next, terminated = batch
             policy(s)  # a draw that is never used
@@ -69,7 +75,7 @@ CRITIC = [
         """,
     ),
     Variant(
-        "V14-in-place",
+        "masks-in-place",
         body="""
             with torch.no_grad():
                 a_next, log_pi = policy(batch.next_states)
@@ -81,7 +87,7 @@ CRITIC = [
         """,
     ),
     Variant(
-        "V31",
+        "surrogate-with-same-gradient",
         edits={
             "((q1 - y).square() + (q2 - y).square()).mean() / 2": (
                 "((q1 - y).detach() * q1 + (q2 - y).detach() * q2).mean()"
@@ -101,20 +107,23 @@ ACTOR = [
             return alpha * log_probs.mean() - torch.where(q1 < q2, q1, q2).mean()
         """,
     ),
-    Variant("V30", edits={"alpha * log_probs": "alpha * policy(batch.states)[1]"}),
     Variant(
-        "V31",
+        "log-probability-of-another-draw",
+        edits={"alpha * log_probs": "alpha * policy(batch.states)[1]"},
+    ),
+    Variant(
+        "surrogate-with-same-gradient",
         edits={
             "    return": "    (slope,) = torch.autograd.grad(q.sum(), actions)\n"
             "    q = (slope * actions).sum(-1)\n    return"
         },
     ),
-    Variant("V11", edits={"- q)": "- q.double())"}),
+    Variant("double-precision", edits={"- q)": "- q.double())"}),
 ]
 
 TEMPERATURE = [
     Variant(
         "row-by-row", body="return -(log_alpha * (log_probs + target_entropy).detach()).mean()"
     ),
-    Variant("V26", edits={".detach().mean()": ".mean().item()"}),
+    Variant("plain-number", edits={".detach().mean()": ".mean().item()"}),
 ]
