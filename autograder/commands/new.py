@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 from autograder.common.errors import InputError
+from autograder.common.kit import KIT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from autograder.common.kit import KIT
-
     folder: Path = options.folder
     if not re.fullmatch(r"\w[\w-]*", folder.name):
         raise InputError(
