@@ -95,7 +95,8 @@ def test_a_doubtful_sheet_is_refused(papers, score, text, message):
 def test_versions_are_scored_by_their_number(bellmark, score):
     assert bellmark(*MAKE, "--versions", 2)[0] == 0
     one, two = read_quiz(Path("quiz/staff/key.json")).papers
-    rows = f"ann,2,{letter(two, 1)},{letter(two, 2)}\nbo,1,{letter(one, 1, 'bootstraps-from-the-best-action')},\ncy,,,\n"
+    wrong = letter(one, 1, "bootstraps-from-the-best-action")
+    rows = f"ann,2,{letter(two, 1)},{letter(two, 2)}\nbo,1,{wrong},\ncy,,,\n"
     assert score(f"name,version,1,2\n{rows}") == [
         ("ann", "2", ""),
         ("bo", "0", "q1:bootstraps-from-the-best-action"),
