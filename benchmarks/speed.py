@@ -25,7 +25,7 @@ from autograder.homework.notebooks import notebook_text
 from autograder.homework.questions import Homework
 from autograder.loading.load import load_homework
 from autograder.scoring.in_process import answer_function, score_function
-from autograder.validation.synthetic import Student, synthetic_students
+from autograder.validation.synthetic import SyntheticStudent, synthetic_students
 from bellmark.judging.probe import repeatable_entropy
 from bellmark.reading.notebooks import Cell
 from benchmarks.peers import time_nbgrader, time_otter, with_test_cells
@@ -62,7 +62,7 @@ def memory_of(process: psutil.Process) -> int:
         return 0
 
 
-def time_bare_checks(homework: Homework, students: list[Student], seed: str) -> float:
+def time_bare_checks(homework: Homework, students: list[SyntheticStudent], seed: str) -> float:
     """Return the CPU seconds for each submission in this process, once it is warm.
 
     Each answer is compiled beforehand and marked once, with the reference for a wrong helper.

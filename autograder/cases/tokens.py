@@ -71,7 +71,9 @@ def readings(code: str) -> Sequence[Sequence[Token]]:
 
     commas = {a for a, b in pairwise(tokens) if a.text == "," and b.text in _CLOSING}
     kept = [token for token in tokens if not (token in commas and is_needless(token, token))]
-    opened, needless, wrapping = [], set(), set()
+    opened = []
+    needless: set[Token] = set()
+    wrapping: set[Token] = set()
     for token in kept:
         if token.text == "(":
             opened.append(token)
@@ -118,4 +120,4 @@ def _parse(code: str) -> ast.Module | None:
 def _program(code: str) -> str | None:
     """Return text that is the same for the same program, or None for a fragment."""
     tree = _parse(code)
-    return tree and ast.dump(tree)
+    return ast.dump(tree) if tree else None
