@@ -2,7 +2,7 @@
 
     python -m benchmarks.mutants hw2
 
-Each is marked on four seeds. A survivor keeps full marks on any of them, and needs a reason in
+Each is graded on four seeds. A survivor keeps full marks on any of them, and needs a reason in
 survivors.toml. A hint is wrong unless all four give it.
 """
 

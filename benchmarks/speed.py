@@ -65,7 +65,7 @@ def memory_of(process: psutil.Process) -> int:
 def time_bare_checks(homework: Homework, students: list[SyntheticStudent], seed: str) -> float:
     """Return the CPU seconds for each submission in this process, once it is warm.
 
-    Each answer is compiled beforehand and marked once, with the reference for a wrong helper.
+    Each answer is compiled beforehand and graded once, with the reference for a wrong helper.
     """
     repeatable_entropy()
     case_sets = [CaseSet(question, seed) for question in homework.questions]
