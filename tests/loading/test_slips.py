@@ -69,7 +69,7 @@ def test_in_the_lesson(bellmark, mine, new, message):
         ("/ {n}", "/ n", "each Step must give one number"),
         ('"backwards"', '"sideways"', "which are ['off-by-one', 'backwards', 'no-error']"),
         ('"update_mean"', '"mean"', "has no question 'mean'"),
-        ("3, 4, 5", "97, 101", "exact to 2 decimal places"),
+        ("3, 4, 5", "97, 101", "exact to 2 decimal"),
         ("update_mean(mean, sample, n)", "update_mean(mean)", "quiz.py, line 14: TypeError"),
     ],
 )
