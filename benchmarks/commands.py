@@ -24,10 +24,7 @@ from autograder.validation.synthetic import synthetic_students
 from benchmarks.timing import BIN, stopwatch
 
 CLASS_SIZE, QUIZ_SIZE = 200, 500
-LOOPS = {
-    "repeating": "gap = 1.0\nwhile gap > 1e-8:\n    gap = max(gap, 0.5)",
-    "counting": "n = 0\nwhile True:\n    n += 1",
-}
+LOOP = "n = 0\nwhile True:\n    n += 1"
 CHECK = (
     "from bellmark import check; from reference_impl.{module} import {name}; assert check({name})"
 )
@@ -40,9 +37,9 @@ def save(folder: Path, notebooks: list[list[Piece]]) -> None:
         (folder / f"s{number}.ipynb").write_text(notebook_text(notebook_of(cells)))
 
 
-def hanging(homework: Homework, questions: Sequence[Question], loop: str) -> list[Piece]:
+def hanging(homework: Homework, questions: Sequence[Question]) -> list[Piece]:
     """Return the solution, with an endless loop for some of its answers."""
-    hangs = {q.id: q.definition.head + textwrap.indent(loop, "    ") for q in questions}
+    hangs = {q.id: q.definition.head + textwrap.indent(LOOP, "    ") for q in questions}
     return pieces(homework, solutions(homework) | hangs)
 
 
@@ -53,9 +50,8 @@ def write_inputs(root: Path) -> None:
             students = synthetic_students(homework, CLASS_SIZE, share, random.getrandbits(32))
             save(root / f"{name}-{kind}", [student.pieces for student in students])
     homework = load_homework("hw2")
-    for kind, loop in LOOPS.items():
-        save(root / kind, [hanging(homework, [question], loop) for question in homework.questions])
-    save(root / "all-hang", [hanging(homework, homework.questions, LOOPS["counting"])])
+    save(root / "hangs", [hanging(homework, [each]) for each in homework.questions])
+    save(root / "all-hang", [hanging(homework, homework.questions)])
     (root / "course.toml").write_text("[homework.hw2]\npoints = 10\n")
     ids = [f"s{number}" for number in range(QUIZ_SIZE)]
     (root / "roster.csv").write_text("\n".join(["id", *ids]))
@@ -88,10 +84,9 @@ def commands() -> Iterator[tuple[str, str]]:
     yield f"grade hw2, {CLASS_SIZE} unchanged", again
     yield f"grade hw2, {CLASS_SIZE} with new points and reports", f"{again} --course course.toml"
     yield f"grade hw2, {CLASS_SIZE} with --regrade", f"{again} --regrade"
-    for kind in LOOPS:
-        yield f"hangs: 20 notebooks, one {kind} loop each", f"bellmark grade hw2 {kind} -o o-{kind}"
+    yield "hangs: 20 notebooks, one endless loop each", "bellmark grade hw2 hangs -o o-hangs"
     yield (
-        "hangs: one notebook with 20 counting loops",
+        "hangs: one notebook with 20 endless loops",
         "bellmark grade hw2 all-hang -o o-all",
     )
     yield "quiz on hw1, 4 papers", "bellmark quiz hw1 -o quiz-4"

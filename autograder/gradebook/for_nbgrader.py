@@ -78,7 +78,7 @@ def write(
     differences = {
         grade.id: _difference(grade, recorded.get(grade.id)) for grade in grades.values()
     }
-    return [f"for {id}, {difference}" for id, difference in differences.items() if difference]
+    return [f"For {id}, {difference}" for id, difference in differences.items() if difference]
 
 
 def _difference(grade: StudentGrade, recorded: "Recorded | None") -> str:

@@ -18,6 +18,7 @@ from autograder.quizzes.moodle import moodle_xml
 from autograder.quizzes.owners import Owners, update_owner
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import KEY_FILE, Quiz, read_quiz
+from autograder.quizzes.renamed_mistakes import keep_earlier_ids
 from autograder.quizzes.sheets import blank_sheet
 
 
@@ -51,6 +52,7 @@ def draw_quiz(
     owned = Owners(quiz.papers).of_roster(people)
     missing = [person for person in people if person.line not in owned]
     added = draw_papers(entries, kept, {person.id: "" for person in missing}, quiz.papers)
+    keep_earlier_ids(added, quiz.papers, entries)
     quiz.papers += added
     owned |= {person.line: paper for person, paper in zip(missing, added, strict=True)}
     for person in people:

@@ -124,6 +124,6 @@ def test_a_stray_package_that_is_already_imported_is_named(tmp_path):
 def test_verify_fails_when_the_kit_has_no_homework(bellmark, tmp_path, monkeypatch):
     (tmp_path / "solutions").mkdir()
     (tmp_path / "solutions" / "__init__.py").touch()
-    monkeypatch.setattr("autograder.homework.finding.KIT", tmp_path)
+    monkeypatch.setattr("autograder.common.kit.KIT", tmp_path)
     status, printed = bellmark("verify")
     assert status == 2 and "holds no homework" in printed

@@ -174,14 +174,14 @@ def test_the_marks_file_and_the_gradebook_agree_or_say_so(course, answers, tmp_p
         rows += [f"{student},cliff_routes,6,", f"{student},maximisation_bias,0,"]
     rows += ["override,sarsa,2,Seen", "excused,days_late,0,Ill", "total,total,50,Appeal"]
     (tmp_path / "marks.csv").write_text("\n".join(rows))
-    assert "Warning: for" not in course.grade("bellmark", "--marks", tmp_path / "marks.csv")
+    assert "Warning: For" not in course.grade("bellmark", "--marks", tmp_path / "marks.csv")
 
     expected = {"override": 16.2, "excused": 16, "total": 50, "both": 14.4}
     assert course.exported() == column(tmp_path / "out/grades.csv", "id", "total") == expected
     seeds = (tmp_path / "out/seed", course.path / "bellmark_staff/seed")
     assert seeds[0].read_text() == seeds[1].read_text()
     course.mark("both", "written-cliff_routes", 8)
-    assert "for both, formgrader and the marks file disagree on cliff" in course.grade("bellmark")
+    assert "For both, formgrader and the marks file disagree on cliff" in course.grade("bellmark")
     course.grade("nbgrader")
     assert course.exported() == expected | {"both": 16.2}
 
