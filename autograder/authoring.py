@@ -9,8 +9,12 @@ from autograder.kinds.sample import Sample
 from autograder.kinds.value import Answer, Value
 from autograder.quizzes.arithmetic import Step
 from autograder.quizzes.problems import Draft, pick, problem, wholes
+from bellmark.judging.general import HALF, LITTLE, SLIP
 
 __all__ = [
+    "HALF",
+    "LITTLE",
+    "SLIP",
     "Answer",
     "Cases",
     "Criterion",

@@ -69,6 +69,9 @@ class Mistake(Version):
 
     hint: str
     _: KW_ONLY
+    keeps: float | None = None
+    """The share of the points that an answer keeps with this mistake alone: SLIP, HALF or LITTLE.
+    By default the criteria decide."""
     symptom: Callable[[list[Any]], bool] | None = None
     """A test that recognises the mistake when its outputs differ from one student to the next.
     It is tried only when no other mistake fits."""

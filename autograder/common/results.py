@@ -24,6 +24,7 @@ class QuestionResult(Struct):
     max_score: float
     status: Status
     mistake: str | None = None
+    """The first of `mistakes`."""
     message: str = ""
     """Safe to show: it comes from the catalogue, or from a fork that saw no hidden case."""
     criteria: list[CriterionResult] = []
@@ -31,6 +32,9 @@ class QuestionResult(Struct):
     """The helpers that the reference stood in for."""
     behaviour: str | None = None
     """Equal among unrecognised wrong answers that behave alike on the hidden cases."""
+    mistakes: list[str] = []
+    hints: list[str] = []
+    """One for each of `mistakes`. The message begins with them."""
     cell: int | None = None
     """The number of the cell whose function was graded."""
 

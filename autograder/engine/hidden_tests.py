@@ -48,7 +48,8 @@ class HiddenTests:
             )
             graded.grade_all()
             for question, each in graded.results.items():
-                each.message = _encodable(message_for(runner, question, each))
+                hints = [] if each.message else each.hints
+                each.message = _encodable("\n".join([*hints, message_for(runner, question, each)]))
             holds = holds_of(graded, OutsideCauses(work, runner))
         questions = [graded.results[question] for question in self.homework.questions]
         lost = [each.id for each in questions if each.status != "correct"]

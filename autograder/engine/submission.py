@@ -1,5 +1,6 @@
 """Score a submission's answers, so that a wrong helper costs nothing in its callers."""
 
+import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from autograder.homework.questions import Question
 from autograder.kinds.value import Answer
 from autograder.sandbox import limits
 from autograder.sandbox.forks import Stopped
+from autograder.scoring.naming import name_mistakes
 from autograder.scoring.scorer import Scorer
 
 
@@ -64,7 +66,14 @@ class SubmissionGrader:
             return zero(question, "error", message)
         try:
             run = self.runner.hidden(question, options, seconds)
-            result = Scorer(self.case_sets[question], run).score(to_beat)
+            scorer = Scorer(self.case_sets[question], run)
+            result = scorer.score(likely_to_fail=to_beat is not None)
+            if result.status != "correct" and (to_beat is None or result.score > to_beat):
+                raised = self.runner.raised
+                # Naming gets time of its own, and running out of it leaves the score as it is.
+                with contextlib.suppress(Stopped):
+                    name_mistakes(result, scorer, self.runner.hidden(question, options, seconds))
+                self.runner.raised = raised
         except Undefined:
             result = zero(question, "missing", not_found(question.id))
         except Stopped as stop:
@@ -120,7 +129,7 @@ class SubmissionGrader:
         """Yield the other ways to grade an answer that lost points. It keeps its best score."""
         if first.status in ("correct", "missing"):
             return
-        raised = first.status == "error" and not first.mistake
+        raised = first.status == "error" and not first.message
         if raised:
             self.runner.close()  # another answer may have damaged this worker's globals
         # 1. Exactly as written. An answer may rely on the very fault of its helper.

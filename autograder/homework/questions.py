@@ -48,6 +48,8 @@ class Question:
     variants: Sequence[Variant] = ()
     builds_on: Sequence[Function] | None = None
     """Helpers that may be blank without costing points here. By default, the reference's."""
+    inherits: Sequence["Question"] = ()
+    """Helpers whose mistakes an answer can make too, by writing the helper's work out itself."""
 
     @cached_property
     def id(self) -> str:

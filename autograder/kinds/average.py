@@ -43,6 +43,8 @@ class Average(Value):
     Any other is judged on a new case with `LARGER` times the copies, which halves the allowance.
     """
 
+    is_exact = False
+
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         case = trial.case
         if case.enlarge is None:

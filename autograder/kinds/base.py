@@ -26,6 +26,9 @@ class Kind(ABC):
         scale: Used in place of the case's largest number, if the result does not grow with that.
     """
 
+    is_exact = True
+    """Whether its public outcomes are precise enough to tell pairs of mistakes apart."""
+
     def __init__(
         self, harness: Function, tolerance: float = FLOAT32, scale: float | None = None
     ) -> None:

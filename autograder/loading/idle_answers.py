@@ -1,7 +1,6 @@
 """Answers that do no work, and whether a question would give one of them points."""
 
 import inspect
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -32,7 +31,7 @@ def idle_answer_that_scores(question: Question) -> str | None:
 
 def _scores(case_set: CaseSet, answer: Function) -> bool:
     scorer = Scorer(case_set, lambda calls: run_calls(answer, calls))
-    return scorer.score(to_beat=math.inf).score > 0
+    return scorer.score(likely_to_fail=True).score > 0
 
 
 def _idle_answers(question: Question, cases: list[Case]) -> Iterator[tuple[str, Function]]:

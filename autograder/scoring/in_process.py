@@ -1,7 +1,7 @@
 """Score trusted code in this process, with no confinement: for proving and timing the checks."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from types import CodeType
 from typing import Any
 
@@ -11,6 +11,7 @@ from autograder.cases.versions import Version
 from autograder.common.results import QuestionResult
 from autograder.homework.case_sets import CaseSet
 from autograder.homework.questions import Homework, Question
+from autograder.scoring.naming import name_mistakes
 from autograder.scoring.scorer import Scorer
 from bellmark.judging.probe import Function, run_calls
 
@@ -41,4 +42,7 @@ def _solved(homework: Homework) -> CodeType:
 
 
 def score_function(case_set: CaseSet, fn: Function) -> QuestionResult:
-    return Scorer(case_set, lambda calls: run_calls(fn, calls)).score()
+    scorer = Scorer(case_set, partial(run_calls, fn))
+    result = scorer.score()
+    name_mistakes(result, scorer, scorer.run)
+    return result

@@ -2,20 +2,19 @@
 
 import dataclasses
 import json
-import warnings
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import numpy as np
-
 from autograder.cases.case import Case
-from autograder.cases.versions import Mistake, Version
+from autograder.cases.versions import Version
 from autograder.common.seeds import PUBLIC_SEED
 from autograder.homework.case_sets import CaseSet
 from autograder.homework.lesson import pieces
 from autograder.homework.questions import Homework, Question
 from autograder.kinds.value import Answer
+from autograder.scoring.scorer import quietly
+from autograder.scoring.stored_tables import store_table, stored_table, table_key
+from autograder.scoring.table import build_table
 from bellmark.judging.plain import dumps, loads, readable
 
 DIGITS = 8
@@ -25,16 +24,30 @@ _published: dict[Question, dict[str, Any]] = {}
 
 
 def publish(question: Question) -> dict[str, Any]:
-    """Return what `bellmark.judging.public` needs to judge the question."""
+    """Return what `bellmark.judging.public` needs to judge the question and to name mistakes."""
     if question not in _published:
-        _published[question] = _work_out(question, question.mistakes)
+        cases, published = _work_out(question)
+        if "form" not in published:
+            published = published | {"table": _table(question, cases, published["cases"])}
+        _published[question] = published
     return _published[question]
 
 
-@cache
 def publish_without_hints(question: Question) -> dict[str, Any]:
-    """Return enough to show where an answer goes wrong. The mistakes take most of the time."""
-    return _published.get(question) or _work_out(question, ())
+    """Return enough to show where an answer goes wrong."""
+    published = _published.get(question) or _work_out(question)[1]
+    return {key: value for key, value in published.items() if key != "table"}
+
+
+def _table(question: Question, cases: list[Case], published: list[Any]) -> dict[str, Any]:
+    """A table takes seconds to make, so it is kept."""
+    key = table_key(question, published)
+    if (table := stored_table(question.id, key, published)) is None:
+        with quietly():
+            table = build_table(question, cases, published) | {"key": key}
+        table = loads(dumps(readable(table)))
+        store_table(table, published)
+    return table
 
 
 def use_published(homework: Homework, text: str) -> None:
@@ -43,7 +56,8 @@ def use_published(homework: Homework, text: str) -> None:
         _published[homework.by_id[name]] = published
 
 
-def _work_out(question: Question, mistakes: Sequence[Mistake]) -> dict[str, Any]:
+@cache
+def _work_out(question: Question) -> tuple[list[Case], dict[str, Any]]:
     case_set = CaseSet(question, PUBLIC_SEED)
     criteria: dict[Case, dict[str, Any]] = {}
     for criterion in question.criteria:
@@ -54,21 +68,18 @@ def _work_out(question: Question, mistakes: Sequence[Mistake]) -> dict[str, Any]
 
     if isinstance(question.kind, Answer):
         case = next(iter(criteria))
-        return {"cases": [_inputs(case)], "form": question.kind.form(case)}
+        return [case], {"cases": [_inputs(case)], "form": question.kind.form(case)}
 
     cases = []
     for case, titles in criteria.items():
         right = [_outcomes(case, version) for version in question.right_versions]
-        wrong = {m.id: _outcomes(case, m) for m in mistakes if not m.symptom}
         expected = {
             "criteria": titles,
             "tolerance": list(case.tolerance),
             "right": [loads(outcomes) for outcomes in dict.fromkeys(right)],
-            "mistakes": {name: loads(text) for name, text in wrong.items() if text != right[0]},
         }
         cases.append(_inputs(case) | expected)
-    shown = {name for case in cases for name in case["mistakes"]}
-    return {"cases": cases, "hints": {m.id: m.hint for m in mistakes if m.id in shown}}
+    return list(criteria), {"cases": cases}
 
 
 def _inputs(case: Case) -> dict[str, Any]:
@@ -77,8 +88,7 @@ def _inputs(case: Case) -> dict[str, Any]:
 
 
 def _outcomes(case: Case, version: Version) -> str:
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")
+    with quietly():
         outcomes = case.question.kind.outcomes(case, version)
     # An error's message could quote the code that raised it.
     without_text = [

@@ -1,13 +1,15 @@
-"""Score one answer to one question on its hidden cases, and name its mistake."""
+"""Score one answer to one question on its hidden cases."""
 
+import contextlib
 import hashlib
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from autograder.cases.case import Trial
-from autograder.cases.versions import Mistake
+from autograder.cases.versions import Mistake, Version
 from autograder.common.results import CriterionResult, QuestionResult, Status
 from autograder.homework.case_sets import CaseSet
 from autograder.homework.questions import CaseGenerator, Criterion
@@ -17,36 +19,43 @@ from bellmark.judging.probe import probe
 from bellmark.judging.public import Run, is_blank
 
 
-class Scorer:
-    """The evidence about one answer, gathered through `run` as it is needed."""
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Mistakes overflow and divide by zero, as the answers that they imitate do."""
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        yield
 
-    def __init__(self, case_set: CaseSet, run: Run) -> None:
+
+class Scorer:
+    """The evidence about one answer, gathered through `run` as it is needed.
+
+    Args:
+        right: The versions that count as right. By default, the question's own.
+    """
+
+    def __init__(self, case_set: CaseSet, run: Run, right: Sequence[Version] = ()) -> None:
         self.case_set, self.question, self.run = case_set, case_set.question, run
+        self._right = right or self.question.right_versions
         self._trials: dict[CaseGenerator, list[Trial]] = {}
         self._failed: list[Trial] = []
 
-    def score(self, to_beat: float | None = None) -> QuestionResult:
-        """Judge every criterion. With `to_beat`, look for a mistake only above that score."""
+    def score(self, likely_to_fail: bool = False) -> QuestionResult:
+        """Judge every criterion. With `likely_to_fail`, cases are run only when they are needed."""
         question = self.question
-        # Mistakes overflow and divide by zero as the answers that they imitate do.
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")
+        with quietly():
             core, *others = question.criteria
-            if to_beat is None:  # a retry usually fails on its first few cases
+            if not likely_to_fail:
                 self._fetch(self.case_set.all_generators)
             met = self._meets(core)
             passed = [met, *(self._meets(other) if met else None for other in others)]
-            criteria = [
-                CriterionResult(criterion.title, criterion.points, outcome)
-                for criterion, outcome in zip(question.criteria, passed, strict=True)
-            ]
-            score = float(sum(criterion.points for criterion in criteria if criterion.passed))
-            result = QuestionResult(
-                question.id, score, question.points, self._status(passed), criteria=criteria
-            )
-            if result.status not in ("correct", "blank") and (to_beat is None or score > to_beat):
-                self._diagnose(result)
-        return result
+        criteria = [
+            CriterionResult(criterion.title, criterion.points, outcome)
+            for criterion, outcome in zip(question.criteria, passed, strict=True)
+        ]
+        score = float(sum(criterion.points for criterion in criteria if criterion.passed))
+        status = self._status(passed)
+        return QuestionResult(question.id, score, question.points, status, criteria=criteria)
 
     def _fetch(self, generators: Sequence[CaseGenerator]) -> None:
         cases = {generator: self.case_set.cases(generator) for generator in generators}
@@ -60,10 +69,11 @@ class Scorer:
         return self._trials[generator]
 
     def _meets(self, criterion: Criterion) -> bool:
-        doubt, right = self.question.kind.doubt, self.question.right_versions
+        doubt = self.question.kind.doubt
         for generator in self.case_set.generators(criterion):
             for trial in self._trials_of(generator):
-                if all(doubt(trial, version, criterion.parts) >= REFUTED for version in right):
+                doubts = (doubt(trial, version, criterion.parts) for version in self._right)
+                if all(each >= REFUTED for each in doubts) or "error" in trial.observation:
                     self._failed.append(trial)
                     return False
         return True
@@ -76,21 +86,16 @@ class Scorer:
             return "blank"
         return "error" if "error" in self._failed[0].observation else "wrong"
 
-    def _diagnose(self, result: QuestionResult) -> None:
-        mistake = self._closest_mistake()
-        if mistake:
-            result.mistake, result.message = mistake.id, mistake.hint
-            return
-        kind = self.question.kind
+    def behaviour(self) -> str:
+        """Return a digest that is equal for answers that are wrong in the same way."""
         evidence = [
-            (trial in self._failed, kind.behaviour(trial))
+            (trial in self._failed, self.question.kind.behaviour(trial), _complaint(trial))
             for trials in self._trials.values()
             for trial in trials
         ]
-        digest = hashlib.sha256(dumps(readable(evidence, digits=4)).encode())
-        result.behaviour = digest.hexdigest()[:12]
+        return hashlib.sha256(dumps(readable(evidence, digits=4)).encode()).hexdigest()[:12]
 
-    def _closest_mistake(self) -> Mistake | None:
+    def closest_mistake(self) -> Mistake | None:
         """A mistake fits only if it agrees with the answer on every case, right or wrong."""
         doubts = {mistake: 0.0 for mistake in self.question.mistakes if not mistake.symptom}
         for trial, parts in self._tests():
@@ -122,6 +127,12 @@ class Scorer:
             return len(test[0].case.call.arguments) / (4 if test[0] in self._failed else 1)
 
         return sorted(tests, key=cost)
+
+
+def _complaint(trial: Trial) -> str:
+    error = trial.observation.get("error")
+    fields = error if isinstance(error, dict) else {}
+    return re.sub(r"\d+", "", f"{fields.get('type', '')} {fields.get('message', '')}")
 
 
 def _same_complaint(trial: Trial, mistake: Mistake) -> bool:

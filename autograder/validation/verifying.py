@@ -93,7 +93,12 @@ def _problems_with_mistake(
         yield "it is not caught: no case shows it"
     elif graded.mistake is None:
         yield f"it is caught, but not recognised ({graded.status}): {graded.message}"
-    elif graded.message != mistake.hint:
-        yield f"it cannot be told apart from {graded.mistake}, which has another hint"
-    if verdict.mistake and verdict.hint != mistake.hint:
-        yield f"check() cannot tell it apart from {verdict.mistake}, which has another hint"
+    elif graded.hints != [mistake.hint]:
+        yield f"it is taken for {' and '.join(graded.mistakes)}, with another hint"
+    if (
+        verdict.mistakes
+        and mistake.hint not in verdict.hint
+        and not mistake.symptom
+        and graded.status != "error"
+    ):
+        yield f"check() takes it for {' and '.join(verdict.mistakes)}, with another hint"

@@ -72,3 +72,11 @@ def doubt_of_counts(counts: list[int] | None, outcomes: Outcomes) -> float:
         return math.inf
     n = sum(counts)
     return max(doubt_of_count(k, n, p) for k, (_, p) in zip(counts, outcomes, strict=True))
+
+
+def doubt_of_outcomes(
+    tally: Tally, outcomes: Outcomes, patterns: Sequence[str], tolerance: Tolerance
+) -> float:
+    """Return the doubt that the tally was drawn from these outcomes."""
+    outcomes = distinct(outcomes, patterns) if len(outcomes) > 1 else outcomes
+    return doubt_of_counts(count_outcomes(tally, outcomes, patterns, tolerance), outcomes)

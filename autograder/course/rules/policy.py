@@ -98,11 +98,13 @@ def cut_to_level(question: QuestionResult, hints: Hints) -> QuestionResult:
     question = replace(question, behaviour=None)
     if hints == "full":
         return question
-    is_hint = question.mistake or question.status in ("partial", "wrong")
+    why_not_run = question.message.removeprefix("\n".join(question.hints)).lstrip()
     return replace(
         question,
         mistake=None,
-        message="" if is_hint else question.message,
+        mistakes=[],
+        hints=[],
+        message="" if question.status in ("partial", "wrong") else why_not_run,
         criteria=question.criteria if hints == "criteria" else [],
     )
 

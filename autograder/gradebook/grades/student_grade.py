@@ -22,8 +22,8 @@ class LostPoints(NamedTuple):
 
     question: str
     status: str
-    mistake: str | None
-    hint: str
+    mistakes: tuple[tuple[str, str], ...]
+    """The id and the hint of each that was recognised."""
     behaviour: str | None
 
 
@@ -147,7 +147,10 @@ def _add_up(grade: StudentGrade, result: Result, score: float, policy: Policy) -
     grade.scores = tuple(question.score for question in result.questions)
     grade.lost = tuple(
         LostPoints(
-            intern(q.id), q.status, q.mistake, intern(q.message) if q.mistake else "", q.behaviour
+            intern(q.id),
+            q.status,
+            tuple(zip(q.mistakes, map(intern, q.hints), strict=True)),
+            q.behaviour,
         )
         for q in with_overrides(result, grade.marks).questions
         if q.status != "correct"

@@ -99,10 +99,10 @@ class Insights:
         questions: dict[str, Counter[str]] = defaultdict(Counter)
         for grade in self._graded:
             for loss in grade.lost:
-                if loss.mistake:
-                    holders[loss.hint][grade.id] = grade
-                    ids[loss.hint].add(loss.mistake)
-                    questions[loss.hint][loss.question] += 1
+                for id, hint in loss.mistakes:
+                    holders[hint][grade.id] = grade
+                    ids[hint].add(id)
+                    questions[hint][loss.question] += 1
         return [
             Misconception(
                 self._tag(f"m{rank}", list(holders[hint].values())),
@@ -118,7 +118,7 @@ class Insights:
         groups = defaultdict(list)
         for grade in self._graded:
             for loss in grade.lost:
-                if loss.behaviour and not loss.mistake:
+                if loss.behaviour and not loss.mistakes:
                     groups[loss.question, loss.behaviour].append(grade)
         largest = sorted(groups.items(), key=lambda group: -len(group[1]))[:MAX_GROUPS]
         found = []

@@ -90,7 +90,5 @@ def _public_cases(homework: Homework, policy: Policy | None) -> str:
         return text
     published = json.loads(text)
     for question in published["questions"].values():
-        question["hints"] = {}
-        for case in question["cases"]:
-            case["mistakes"] = {}
+        question.pop("table", None)
     return json.dumps(published, separators=(",", ":"))
