@@ -32,7 +32,8 @@ def doubt_of_choices(
         if not choice.unused:
             alike[choice.taken, choice.n, choice.p is None].append(choice)
     rivals = {choice.step: choice for choice in rival or () if choice.taken}
-    return max((_doubt(group, steps, rivals) for group in alike.values()), default=0.0)
+    actions = {choice.step: choice for choice in choices if choice.taken}
+    return max((_doubt(group, steps, rivals, actions) for group in alike.values()), default=0.0)
 
 
 def _probabilities(choices: list[RandomChoice]) -> Array:
@@ -44,7 +45,16 @@ def _likeliest(P: Array) -> Array:
     return np.equal(P, P.max(axis=1, keepdims=True))
 
 
-def _doubt(choices: list[RandomChoice], steps: list[Any], rivals: dict[int, RandomChoice]) -> float:
+def _was_unlikely(action: RandomChoice | None) -> bool:
+    return action is not None and action.p is not None and action.p[action.index] < max(action.p)
+
+
+def _doubt(
+    choices: list[RandomChoice],
+    steps: list[Any],
+    rivals: dict[int, RandomChoice],
+    actions: dict[int, RandomChoice],
+) -> float:
     first, count = choices[0], len(choices)
     P, rows = _probabilities(choices), np.arange(count)
     chosen = np.array([choice.index for choice in choices])
@@ -56,6 +66,10 @@ def _doubt(choices: list[RandomChoice], steps: list[Any], rivals: dict[int, Rand
     if first.taken or first.p is None:  # otherwise equal values could hide which was drawn
         same_again = np.concatenate([[0], chosen[:-1]])
         singles += [same_again, np.zeros(count, int), np.full(count, first.n - 1)]
+    if not first.taken and first.p is None and first.n > 1:
+        # A coin that shares its random number with the step's action follows that action.
+        explored = np.array([_was_unlikely(actions.get(choice.step)) for choice in choices])
+        singles.append(explored * (first.n - 1))
     if first.taken:
         last_here, revisit, opening = _history(choices, steps)
         others = [rivals.get(choice.step, choice) for choice in choices] if rivals else []

@@ -14,13 +14,18 @@ from autograder.kinds.base import Kind
 from autograder.kinds.choices import every_run
 from autograder.kinds.fairness import doubt_of_choices
 from autograder.kinds.replayer import Replayer
-from bellmark.harnesses import recording
+from bellmark.harnesses import loops, recording
 from bellmark.judging import chance, probe
+from bellmark.judging.compare import Tolerance, agree
 
+PLAY = f"{recording.__name__}:play"
+EXACTLY = Tolerance(0.0, 0.0)
 SUSPICIOUS = 4.5
 LARGER = 5
 """If the doubt is above `SUSPICIOUS` but not decisive, a case this many times as long decides."""
 PUBLIC_RUNS = 150
+ONE_STEP_RUNS = 400
+"""Enough to show that two draws of one step depend on each other."""
 MAX_REMEMBERED = 20_000
 
 
@@ -29,21 +34,44 @@ class Replay(Kind):
 
     Its parts are "value", the tables and the handling of episodes, and "choices", whether the
     draws fit their probabilities. "actions" is the same for only the draws that became actions.
-    The reference and its mistakes must draw only through `rng`.
+    "seeds" is whether it keeps giving a generator the same seed, and "limits" whether it leaves
+    a long episode early. The reference and its mistakes must draw only through `rng`.
 
     Args:
         traces: Whether a step also updates the entries of its episode's earlier steps.
         remember: Helpers of the reference whose results the judge may keep, as a speed-up. They
             must depend only on their arguments, which are arrays and numbers.
+        seeds_apart: Whether only a criterion that names "seeds" tests them. Otherwise every
+            criterion about the draws does.
     """
 
-    def __init__(self, traces: bool = False, remember: Sequence[probe.Function] = ()) -> None:
-        super().__init__(recording.play)
-        self.traces = traces
+    def __init__(
+        self,
+        traces: bool = False,
+        remember: Sequence[probe.Function] = (),
+        seeds_apart: bool = False,
+    ) -> None:
+        super().__init__(loops.play)
+        self.traces, self.seeds_apart = traces, seeds_apart
         self._remembered = {helper.__name__: _remembering(helper) for helper in remember}
         self._loops: dict[tuple[Version, Definition], probe.Function] = {}
 
     def doubt(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
+        faults, others = self._split(parts)
+        if faults:
+            if "audit" not in trial.memo:
+                trial.memo["audit"] = trial.run([_audit_call(trial.case)])[0]
+            if not agree(trial.memo["audit"], _audit(trial.case, version), faults, EXACTLY):
+                return math.inf
+        return self._doubt_of_run(trial, version, others) if others else 0.0
+
+    def _split(self, parts: Sequence[str]) -> tuple[list[str], list[str]]:
+        """Return the parts that `loops.audit` reports, and the others."""
+        others = [part for part in parts or ["value", "choices"] if part not in loops.FAULTS]
+        is_implied = not self.seeds_apart and others not in ([], ["value"])
+        return [p for p in loops.FAULTS if p in parts or (p == "seeds" and is_implied)], others
+
+    def _doubt_of_run(self, trial: Trial, version: Version, parts: Sequence[str]) -> float:
         if version is REFERENCE:
             _require_sound(trial.case, self.traces)
         if self._replayer(trial, version).choices is None:
@@ -74,18 +102,25 @@ class Replay(Kind):
             larger = case.enlarge(LARGER)
             trial.memo["larger"] = Trial(larger, trial.run([larger.call])[0], trial.run)
         parts = ["value", "actions" if only_taken else "choices"]
-        return self.doubt(trial.memo["larger"], version, parts)
+        return self._doubt_of_run(trial.memo["larger"], version, parts)
 
     def outcomes(self, case: Case, version: Version) -> chance.Outcomes:
-        return chance.distinct(list(every_run(case.function(version), case.call)), ["*"])
+        runs = every_run(case.function(version), case.call._replace(harness=PLAY))
+        faults = _audit(case, version)
+        return [
+            (seen if "error" in seen else seen | faults, p)
+            for seen, p in chance.distinct(list(runs), ["*"])
+        ]
 
     def public_call(self, case: Case) -> probe.Call:
         random = len(self.outcomes(case, REFERENCE)) > 1
-        options = {"harness": self.harness, "n": PUBLIC_RUNS if random else 20}
-        return case.call._replace(harness=f"{probe.__name__}:repeat", options=options)
+        n = ONE_STEP_RUNS if len(case.arguments["env"]["steps"]) == 1 else PUBLIC_RUNS
+        options = {"harness": PLAY, "n": n if random else 20}
+        return case.call._replace(harness=f"{loops.__name__}:repeat", options=options)
 
     def public_parts(self, parts: Sequence[str]) -> Sequence[str]:
-        return ()
+        faults, others = self._split(parts)
+        return ["actions", "value", "stopped", *faults] if others else faults
 
     def _replayer(self, trial: Trial, version: Version) -> Replayer:
         if version not in trial.memo:
@@ -96,6 +131,17 @@ class Replay(Kind):
             loop = self._loops[key]
             trial.memo[version] = Replayer(trial.case, loop, trial.observation, self.traces)
         return trial.memo[version]
+
+
+def _audit_call(case: Case) -> probe.Call:
+    return case.call._replace(harness=f"{loops.__name__}:audit")
+
+
+def _audit(case: Case, version: Version) -> probe.Observation:
+    key = ("audit", version)
+    if key not in case.memo:
+        case.memo[key] = probe.probe(case.function(version), _audit_call(case))
+    return case.memo[key]
 
 
 def _remembering(helper: probe.Function) -> probe.Function:

@@ -72,19 +72,13 @@ def test_a_probability_that_is_off_by_a_tenth_on_one_case_is_caught(seed, shift,
 def test_a_probability_that_is_off_by_a_fifth_in_a_loop_is_caught(seed, shift):
     off = f"epsilon += {shift} * (0.5 < epsilon < 0.8); greedy = q"
     result = marked("q_learning", seed, edits={"greedy = q": off})
-    assert [criterion.passed for criterion in result.criteria] == [True, False, True, True, True]
+    assert [c.title for c in result.criteria if not c.passed] == [result.criteria[1].title]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_coin_that_is_off_by_a_fifth_is_caught(seed):
     result = marked("double_q_learning", seed, edits={"rng.integers(2)": "rng.random() < 0.7"})
     assert result.status == "partial"
-
-
-@pytest.mark.parametrize("name", ["sarsa", "double_q_learning"])
-def test_a_loop_may_seed_its_own_generator_once(name):
-    own = "    rng = np.random.default_rng(42)\n    for _episode"
-    assert marked(name, "one", edits={"    for _episode": own}).status == "correct"
 
 
 def test_a_runaway_loop_is_stopped_at_once():

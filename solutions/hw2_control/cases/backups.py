@@ -41,7 +41,7 @@ def _step(
 def ordinary_steps(rng: RandomState) -> Cases:
     yield _step(rng, 2, 3)
     yield _step(rng, 3, 4, shift=-5)
-    yield _step(rng, rng.randint(5, 9), rng.randint(5, 8), size=100)
+    yield _step(rng, rng.randint(5, 9), rng.randint(5, 8), size=10)
     yield _step(rng, 4, 2, size=0.01)
     for lift in (5, -5):  # which of two tables is the larger must not be left to chance
         step = _step(rng, 2, 3)
@@ -57,6 +57,11 @@ def ordinary_steps(rng: RandomState) -> Cases:
     yield untried
 
 
+def large_steps(rng: RandomState) -> Cases:
+    for shift in (5, -5):
+        yield _step(rng, 2, 3, size=10_000, shift=shift)
+
+
 def terminal_steps(rng: RandomState) -> Cases:
     yield _step(rng, 2, 3, shift=3) | {"terminated": True}
     yield _step(rng, rng.randint(3, 7), 4, size=10, shift=-3) | {"terminated": True}
@@ -70,7 +75,7 @@ def steps_into_ties(rng: RandomState) -> Cases:
 
 
 def _stored(rng: RandomState, steps: list[tuple[Any, ...]], n_sweeps: int) -> dict[str, Any]:
-    """The last state is terminal, and its row is zero."""
+    """The last state is never left, and its row is zero."""
     n_states = max(step[1] for step in steps) + 1
     n_actions = 2 if n_sweeps == 1 else rng.randint(3, 6)
     Q = table(rng, n_states, n_actions)
@@ -85,16 +90,17 @@ def _stored(rng: RandomState, steps: list[tuple[Any, ...]], n_sweeps: int) -> di
 
 
 def stored_steps(rng: RandomState) -> Cases:
-    yield _stored(rng, [(0, 1, False, False), (1, 0, False, False), (0, 2, True, False)], 1)
+    yield _stored(rng, [(0, 1, False, False), (1, 0, False, False), (0, 2, False, False)], 1)
+    yield _stored(rng, [(1, 0, False, False), (0, 1, False, False), (1, 2, False, False)], 2)
     pairs = rng.randint(5, size=(rng.randint(15, 25), 2)).tolist()
     steps = [(s, s_next, False, False) for s, s_next in [*pairs, (1, 1)]]
-    steps.insert(7, (2, 5, True, False))
+    steps.insert(7, (2, 5, False, False))
     yield _stored(rng, steps, rng.randint(2, 5))
 
 
 def stored_repeats(rng: RandomState) -> Cases:
     """A small step leaves the table far from settled, so that every update shows."""
-    case = _stored(rng, [(0, 1, False, False), (1, 0, False, False), (1, 2, True, False)], 1)
+    case = _stored(rng, [(0, 1, False, False), (1, 0, False, False), (1, 2, False, False)], 1)
     yield case | {"transitions": case["transitions"] * 2}
     yield case | {"n_sweeps": rng.randint(110, 130), "alpha": 0.02}
 
@@ -102,14 +108,24 @@ def stored_repeats(rng: RandomState) -> Cases:
 def stored_plenty(rng: RandomState) -> Cases:
     pairs = rng.randint(5, size=(rng.randint(260, 300), 2)).tolist()
     steps = [(s, s_next, False, False) for s, s_next in pairs]
-    yield _stored(rng, [*steps, (0, 5, True, False)], 1) | {"alpha": 0.05}
+    yield _stored(rng, [*steps, (0, 5, False, False)], 1) | {"alpha": 0.05}
+
+
+def stored_extremes(rng: RandomState) -> Cases:
+    """Over a thousand sweeps, to values in the thousands. The step is too small to settle them."""
+    case = _stored(rng, [(0, 1, False, False)], 1)
+    for sign in (1, -1):
+        steps = [step._replace(r=sign * 200 * step.r) for step in case["transitions"]]
+        yield case | {"transitions": steps, "n_sweeps": rng.randint(1050, 1100), "alpha": 0.002}
 
 
 def stored_endings(rng: RandomState) -> Cases:
-    case = _stored(rng, [(0, 2, True, False), (1, 2, True, True)], 1)
-    case["Q"][-1] = table(rng, 1, 2) + 5
-    yield case
+    for truncated in (True, False):
+        case = _stored(rng, [(0, 2, True, False), (1, 2, True, truncated)], 1)
+        case["Q"][-1] = table(rng, 1, 2) + 5
+        yield case
 
 
 def stored_truncations(rng: RandomState) -> Cases:
-    yield _stored(rng, [(0, 1, False, True), (1, 2, True, False)], 1)
+    yield _stored(rng, [(0, 1, False, True), (1, 2, False, False)], 1)
+    yield _stored(rng, [(1, 0, False, True), (0, 1, False, True), (1, 2, False, False)], 1)

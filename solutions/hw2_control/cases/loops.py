@@ -19,6 +19,11 @@ def _sinking(rng: RandomState) -> float:
     return -between(rng, 60, 90)
 
 
+def _rising(rng: RandomState) -> float:
+    """Keeps the updated entry the best of its row, so that the same action is taken again."""
+    return between(rng, 5, 9)
+
+
 def _whole(rng: RandomState) -> int:
     return rng.randint(1, 9)
 
@@ -46,13 +51,27 @@ def short_episodes(rng: RandomState) -> Cases:
 
 
 def exploring_episodes(rng: RandomState, scale: int = 1) -> Cases:
-    patterns = [*_chains(rng, 90 * scale), *[chain(210)] * scale]
+    patterns = [*_chains(rng, 90 * scale), *[chain(15)] * 14 * scale]
     yield loop_case(rng, patterns, 5, between(rng, 0.66, 0.74))
 
 
 def many_episodes(rng: RandomState, scale: int = 1) -> Cases:
-    """Among many actions the greedy one is rare while ε is near 1, so a decaying ε soon shows."""
-    yield loop_case(rng, ["a."] * 100 * scale, 10, between(rng, 0.95, 0.98))
+    """Among many actions the greedy one is rare while ε is near 1, so even a slow decay shows."""
+    case = loop_case(rng, ["a."] * 240 * scale, 2, 0.999)
+    case["env"]["n_actions"] = 40
+    Q = rng.rand(case["env"]["n_states"], 40).argsort(axis=1) / 16 - 1.1
+    Q[case["env"]["steps"][0][2]] = 0.0
+    yield case | {"Q": Q, "Q1": Q.copy(), "Q2": Q / 2}
+
+
+def varied_episodes(rng: RandomState) -> Cases:
+    """It explores, breaks ties and begins episodes, to reach every seeding in the code."""
+    yield loop_case(rng, ["a."] * 24, 3, 0.5, tied=True) | {"epsilon0": 2.0}
+
+
+def large_rewards(rng: RandomState) -> Cases:
+    yield loop_case(rng, ["a."], 2, 0.0, lambda rng: between(rng, 1e4, 2e4))
+    yield loop_case(rng, ["a."], 2, 0.0, lambda rng: -between(rng, 1e4, 2e4))
 
 
 def terminal_rows(rng: RandomState) -> Cases:
@@ -88,7 +107,7 @@ def repeated_episodes(rng: RandomState) -> Cases:
 
 
 def greedy_episodes(rng: RandomState) -> Cases:
-    yield loop_case(rng, ["ab.ab.", "a.a."], 3, 0.0, _sinking)
+    yield loop_case(rng, ["ab.ab.", "a.a."], 3, 0.0, lambda rng: _sinking(rng) / 2)
 
 
 def revisiting_episodes(rng: RandomState, scale: int = 1) -> Cases:
@@ -117,42 +136,56 @@ def scheduled_episodes(rng: RandomState, scale: int = 1) -> Cases:
     yield loop_case(rng, [chain(6 * scale)] * 50, 5, between(rng, 3.2, 3.6))
 
 
-# Every outcome of a public case is written out, so these are tiny.
+# Every outcome of a public case is written out, so these are tiny. Each condition has two cases,
+# since one match is too little to name a mistake in an answer that has others.
 
 
 def public_steps(rng: RandomState) -> Cases:
     yield loop_case(rng, ["ab."], 3, 0.0)
     yield loop_case(rng, ["ab."], 2, 0.7)
-    yield loop_case(rng, ["a.", "a."], 3, 0.0)
-    yield loop_case(rng, ["ab^a."], 3, 0.0, _sinking)
+    yield loop_case(rng, ["a.a."], 2, 0.0, _sinking)
+    yield loop_case(rng, ["ab^a."], 2, 0.0, _sinking)
+    yield loop_case(rng, ["ab.", "a."], 2, 0.0)
 
 
 def public_exploration(rng: RandomState) -> Cases:
     yield loop_case(rng, ["a."], 3, 0.75)
+    yield loop_case(rng, ["a."], 4, 0.5)
+    yield loop_case(rng, ["a."], 3, 1.0)
 
 
 def public_terminal_rows(rng: RandomState) -> Cases:
     yield loop_case(rng, ["a.", "a!"], 2, 0.0, terminal_row=5)
+    yield loop_case(rng, ["ab."], 2, 0.0, terminal_row=-5)
 
 
 def public_truncation(rng: RandomState) -> Cases:
     yield loop_case(rng, ["ab|", "a."], 2, 0.0)
+    yield loop_case(rng, ["abc|"], 2, 0.0)
 
 
 def public_ties(rng: RandomState) -> Cases:
     yield loop_case(rng, ["a."], 4, 0.0, tied=True)
+    yield loop_case(rng, ["a."], 3, 0.0, tied=True)
 
 
 def public_returns(rng: RandomState) -> Cases:
     yield loop_case(rng, ["abc."], 2, 0.0, _whole)
     yield loop_case(rng, ["a.", "a."], 2, 0.0)
-    yield loop_case(rng, ["a.a.a."], 2, 0.0, lambda rng: between(rng, 5, 9))
-    yield loop_case(rng, ["ab^a."], 2, 0.0)
+    yield loop_case(rng, ["a.a.a."], 2, 0.0, _rising)
+    yield loop_case(rng, ["ab.ab."], 2, 0.0, _rising)
 
 
 def public_revisits(rng: RandomState) -> Cases:
     yield loop_case(rng, ["abb."], 2, 0.0)
     yield loop_case(rng, ["aa."], 2, 1.0)
+    yield loop_case(rng, ["aba.a."], 2, 0.0, _rising)
+    yield loop_case(rng, ["a.aa."], 2, 0.0, _rising)
+
+
+def public_unfinished(rng: RandomState) -> Cases:
+    yield from unfinished_episodes(rng)
+    yield loop_case(rng, ["ab|", "a!"], 2, 0.0)
 
 
 def public_schedule(rng: RandomState) -> Cases:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from autograder.cases.numbers import Cases, between, discount, nearly_tied_row, table, tied_row
+from autograder.cases.numbers import Cases, between, nearly_tied_row, table, tied_row
 from bellmark import Array, Model
 
 
@@ -15,10 +15,16 @@ def _row(rng: RandomState, n_actions: int, best: int) -> Array:
 
 
 def plain_tables(rng: RandomState) -> Cases:
-    yield {"Q": table(rng, 2, 3)}
-    yield {"Q": table(rng, 4, 4) - 5}
-    yield {"Q": (table(rng, rng.randint(6, 10), 2) * 100).astype(np.float32)}
-    yield {"Q": (table(rng, 3, 3) - 5) * 1e12}
+    """Each row has one maximum, which is positive."""
+    yield {"Q": np.array([_row(rng, 3, best) for best in (1, 2)])}
+    yield {"Q": np.array([_row(rng, 4, best) for best in (3, 0, 0, 2)])}
+    rows = [_row(rng, 2, rng.randint(2)) for _ in range(rng.randint(6, 10))]
+    yield {"Q": (np.array(rows) * 100).astype(np.float32)}
+
+
+def negative_tables(rng: RandomState) -> Cases:
+    for size in (1.0, 1e12):
+        yield {"Q": (np.array([_row(rng, 3, best) for best in (2, 0, 1)]) - 5).round(2) * size}
 
 
 def tied_tables(rng: RandomState) -> Cases:
@@ -36,7 +42,8 @@ def _model(rng: RandomState, n_states: int, n_actions: int, n_terminal: int) -> 
     far_end = n_states - n_terminal - 1
     for s in range(n_states):
         P[s, :, 0] = 1.0
-        onward, sure = rng.randint(n_actions), between(rng, 0.85, 0.95)
+        # The prize is never action 0's, which is left to `one_way_models`.
+        onward, sure = rng.randint(int(s == far_end), n_actions), between(rng, 0.85, 0.95)
         P[s, onward, 0] = round(1 - sure, 2)
         P[s, onward, min(s + 1, n_states - 1)] += sure
         R[s, onward] = between(rng, 15, 20) if s == far_end else -between(rng, 0.1, 0.3)
@@ -45,10 +52,9 @@ def _model(rng: RandomState, n_states: int, n_actions: int, n_terminal: int) -> 
 
 
 def endless_models(rng: RandomState) -> Cases:
+    """Values are under 100 and settle quickly, so a loose threshold costs only its own point."""
     for n_states, n_actions in ((2, 2), (5, 3), (rng.randint(6, 9), 4)):
-        yield {"model": _model(rng, n_states, n_actions, 0), "gamma": between(rng, 0.8, 0.88)}
-    small = _model(rng, 8, 4, 0)
-    yield {"model": small._replace(R=small.R / 50), "gamma": between(rng, 0.8, 0.88)}
+        yield {"model": _model(rng, n_states, n_actions, 0), "gamma": between(rng, 0.7, 0.74)}
 
 
 def slow_models(rng: RandomState) -> Cases:
@@ -58,9 +64,33 @@ def slow_models(rng: RandomState) -> Cases:
     yield {"model": _model(rng, 3, 2, 0), "gamma": 0.0}
 
 
+def small_models(rng: RandomState) -> Cases:
+    model = _model(rng, 8, 4, 0)
+    yield {"model": model._replace(R=model.R / 50), "gamma": between(rng, 0.8, 0.88)}
+
+
+def extreme_models(rng: RandomState) -> Cases:
+    """The first takes thousands of sweeps, and the others have values in the thousands."""
+    model = _model(rng, 2, 2, 0)
+    costs = np.tile([-between(rng, 0.04, 0.06), -3], (2, 1))
+    yield {"model": model._replace(R=costs), "gamma": 0.996}
+    for R in (100 * model.R, 100 * (model.R - 30)):
+        yield {"model": model._replace(R=R), "gamma": between(rng, 0.5, 0.6)}
+
+
+def one_way_models(rng: RandomState) -> Cases:
+    """One action is greedy everywhere at once, which can look as if nothing had changed."""
+    model = _model(rng, 2, 2, 0)
+    for best in (0, 0, 1):
+        R = rng.uniform(0.1, 0.2, (2, 2)).round(2)
+        R[:, best] += 2
+        yield {"model": model._replace(R=R), "gamma": between(rng, 0.5, 0.6)}
+
+
 def ending_models(rng: RandomState) -> Cases:
     for n_states, n_actions, n_terminal in ((3, 2, 1), (rng.randint(6, 9), 3, 2)):
-        yield {"model": _model(rng, n_states, n_actions, n_terminal), "gamma": discount(rng)}
+        model = _model(rng, n_states, n_actions, n_terminal)
+        yield {"model": model._replace(R=3 * model.R), "gamma": between(rng, 0.62, 0.68)}
 
 
 def one_maximum(rng: RandomState) -> Cases:
