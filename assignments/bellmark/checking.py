@@ -16,10 +16,12 @@ from typing import Any
 
 import numpy as np
 
+from bellmark.judging.diagnosis import call_of
 from bellmark.judging.plain import loads
 from bellmark.judging.probe import Call, Function, Observation, describe_error, run_calls
 from bellmark.judging.public import Verdict, judge_publicly
 from bellmark.judging.surroundings import CAUSES, REFUSED_BY_NEW_NUMPY
+from bellmark.judging.tracing import first_call, functions_used
 
 TIME_LIMIT = 10.0
 CASES_SUFFIX = ".cases.json"
@@ -32,22 +34,47 @@ LOOKS = {
 
 
 class Report:
-    """The result of `check`. It is true if the function passed."""
+    """The result of `check`. It is true if the function passed.
+
+    Attributes:
+        fix_first: The questions that it calls and that fail too, each after its own helpers.
+        can_rerun: Whether to say how to get the failing case's `arguments`.
+    """
 
     def __init__(self, verdict: Verdict, printed: str = "") -> None:
         self.verdict, self.printed = verdict, printed
+        self.fix_first: list[str] = []
+        self.can_rerun = False
         self.passed = verdict.status == "passed"
         self.state = "waiting" if verdict.status == "blank" and verdict.detail else verdict.status
 
     def __bool__(self) -> bool:
         return self.passed
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The arguments of the failing case that is shown, by name. Each use makes new ones."""
+        name, at = self.verdict.name, self.verdict.case
+        if at is None:
+            raise ValueError(f"check({name}) showed no failing case, so there are no arguments.")
+        case = _questions()[name]["cases"][at]
+        with _own_random_state():
+            given = first_call(lambda *_: None, call_of(case, at)) or ()
+        return dict(zip(case["arguments"], given, strict=False))
+
     def _sections(self) -> list[str]:
+        name = self.verdict.name
+        rerun = (
+            f"To run this case yourself:\n  args = check({name}).arguments\n"
+            f"  {name}(*args.values())"
+        )
         sections = [
+            advice_on_helpers(self.fix_first),
             "\n".join(f"Not met: {title}" for title in self.verdict.failed),
             self.verdict.detail,
             self.verdict.hint and f"Hint: {self.verdict.hint}",
             self.printed and f"It began by printing:\n{self.printed}",
+            rerun if self.can_rerun else "",
         ]
         return [section for section in sections if section]
 
@@ -72,6 +99,13 @@ class Report:
         """`check` has shown it already."""
 
 
+def advice_on_helpers(failing: list[str]) -> str:
+    if not failing:
+        return ""
+    verb = "does" if len(failing) == 1 else "do"
+    return f"Fix {failing[0]} first. This calls {' and '.join(failing)}, which {verb} not pass yet."
+
+
 def display(rich: str, text: str) -> None:
     """Show the HTML in a notebook, and the text elsewhere."""
     ipython = sys.modules.get("IPython")
@@ -84,20 +118,37 @@ def display(rich: str, text: str) -> None:
 def check(fn: Function) -> Report:
     """Run the public cases on one of the homework's functions. They carry no points."""
     report = check_quietly(fn, getattr(fn, "__name__", repr(fn)))
+    report.can_rerun = report.verdict.case is not None and not isinstance(fn, type)
     report.show()
     return report
 
 
 def check_quietly(fn: Function, name: str) -> Report:
     """Like `check`, for the question called `name`, but show nothing."""
-    questions = {k: v for each in published().values() for k, v in each["questions"].items()}
+    questions = _questions()
     if name not in questions:
         raise ValueError(f"{name!r} is not a question. They are: {', '.join(questions)}")
+    report = _judge(fn, name, questions[name])
+    if report.verdict.case is not None:
+        called = {helper.__name__: helper for helper in functions_used(fn)[:-1]}
+        for helper in (each for each in called if each in questions and each != name):
+            # Only whether it passes matters here, so its mistakes are not looked for.
+            bare = {k: v for k, v in questions[helper].items() if k not in ("table", "working")}
+            answer = called[helper].__globals__.get(helper, called[helper])  # with its decorators
+            if _judge(answer, helper, bare).state == "failed":
+                report.fix_first.append(helper)
+    return report
 
+
+def _questions() -> dict[str, Any]:
+    return {k: v for each in published().values() for k, v in each["questions"].items()}
+
+
+def _judge(fn: Function, name: str, question: dict[str, Any]) -> Report:
     printed = _FirstLines()
     try:
         with _own_random_state(), contextlib.redirect_stdout(printed), time_limit():
-            verdict = judge_publicly(name, questions[name], partial(_run_strictly, fn))
+            verdict = judge_publicly(name, question, partial(_run_strictly, fn))
     except TimeoutError as error:
         where = describe_error(error.__cause__ or error, fn)["where"]
         detail = f"It was {error}. Does every loop in it end?"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from bellmark.checking import check_quietly, published, time_limit
+from bellmark.checking import advice_on_helpers, check_quietly, published, time_limit
 from bellmark.judging.explain import explain_error
 from bellmark.judging.probe import describe_error
 from bellmark.reading import notebook_shell
@@ -68,7 +68,8 @@ class Saved:
                 # Show an error in full, because `check` in the notebook may not raise it.
                 error = verdict.detail.partition("It raised ")[2]
                 missed = " ".join(f"Not met: {title}." for title in verdict.failed)
-                yield name, report.state, error or missed or verdict.detail
+                advice = advice_on_helpers(report.fix_first)
+                yield name, report.state, f"{advice} {error or missed or verdict.detail}".strip()
             else:
                 yield name, "failed", "The file defines no such function."
         written = [Written(*fields) for fields in self._published["written"]]

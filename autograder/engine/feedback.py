@@ -1,13 +1,20 @@
-"""Tell a student what went wrong. All of it comes from workers that saw no hidden case."""
+"""Tell a student what went wrong.
+
+No text or number comes from a worker that saw a hidden case or holds a reference.
+"""
+
+import contextlib
+from collections.abc import Mapping
 
 from autograder.common.results import QuestionResult
-from autograder.engine.runner import Runner, TooSlow, Undefined
+from autograder.engine.runner import RetryOptions, Runner, TooSlow, Undefined
 from autograder.engine.submission import not_found
 from autograder.homework.questions import Question
 from autograder.kinds.value import Answer
 from autograder.sandbox.forks import Stopped
 from autograder.scoring.public_cases import publish, publish_without_hints
 from bellmark.judging.explain import explain_error
+from bellmark.judging.leads import lead_from_public_data
 from bellmark.judging.public import Verdict, judge_publicly
 
 MAX_NOTES = 10
@@ -28,7 +35,13 @@ def public_verdict(runner: Runner, question: Question, with_hint: bool = True) -
         return Verdict(question.id, "failed", detail=f"It {stop}.")
 
 
-def message_for(runner: Runner, question: Question, result: QuestionResult) -> str:
+def message_for(
+    runner: Runner,
+    question: Question,
+    result: QuestionResult,
+    by_id: Mapping[str, Question] | None = None,
+) -> str:
+    """`by_id` holds the homework's questions, for an answer that was given right helpers."""
     if result.status == "timeout" and not result.helpers:
         return f"{result.message} {_where_the_time_goes(runner, question)}".strip()
     if result.message or result.status == "correct":
@@ -36,9 +49,10 @@ def message_for(runner: Runner, question: Question, result: QuestionResult) -> s
     if result.status == "blank":
         return "It is not written yet, or it calls a function that is not."
     if result.helpers:
-        return (
-            f"It is still wrong when given a right {' and '.join(result.helpers)}. "
-            "Once those pass, check() will show where this one goes wrong."
+        helpers = frozenset(by_id[name] for name in result.helpers) if by_id else frozenset()
+        lead = _lead_with_right_helpers(runner, question, helpers) if helpers else ""
+        return f"It is still wrong when given a right {' and '.join(result.helpers)}. " + (
+            lead or "Once those pass, check() will show where this one goes wrong."
         )
     if (verdict := public_verdict(runner, question, with_hint=False)).status == "failed":
         return verdict.detail[:4000]
@@ -48,6 +62,20 @@ def message_for(runner: Runner, question: Question, result: QuestionResult) -> s
         "It passes the public checks, but not the same checks on other numbers. "
         "Does it assume something about its inputs that the docstring does not promise?"
     )
+
+
+def _lead_with_right_helpers(
+    runner: Runner, question: Question, helpers: frozenset[Question]
+) -> str:
+    """The worker holds references, so all that is taken from it is which public case fails."""
+    published = publish_without_hints(question)
+    with contextlib.suppress(Stopped, Undefined):
+        run = runner.hidden(question, RetryOptions(helpers))
+        at = judge_publicly(question.id, published | {"working": []}, run).case
+        if at is not None:
+            lead = lead_from_public_data(question.id, published, at)
+            return f"It then fails this public case.\n{lead}"[:4000]
+    return ""
 
 
 def _where_the_time_goes(runner: Runner, question: Question) -> str:

@@ -15,6 +15,7 @@ from autograder.kinds.value import Answer
 from autograder.scoring.scorer import quietly
 from autograder.scoring.stored_tables import store_table, stored_table, table_key
 from autograder.scoring.table import build_table
+from autograder.scoring.worked_cases import working_of
 from bellmark.judging.plain import dumps, loads, readable
 
 DIGITS = 8
@@ -79,7 +80,7 @@ def _work_out(question: Question) -> tuple[list[Case], dict[str, Any]]:
             "right": [loads(outcomes) for outcomes in dict.fromkeys(right)],
         }
         cases.append(_inputs(case) | expected)
-    return list(criteria), {"cases": cases}
+    return list(criteria), {"cases": cases, "working": list(map(working_of, criteria, cases))}
 
 
 def _inputs(case: Case) -> dict[str, Any]:

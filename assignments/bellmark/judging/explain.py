@@ -1,7 +1,6 @@
 """Say in words how a function's behaviour on a public case differs from the expected one."""
 
 import re
-import reprlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,66 +8,33 @@ import numpy as np
 
 from bellmark.judging import chance
 from bellmark.judging.compare import Tolerance, agree, as_numbers, chosen_parts, close, differences
+from bellmark.judging.networks_in_words import describe_networks
 from bellmark.judging.probe import Observation
-
-_brief = reprlib.Repr()
-_brief.maxlist = _brief.maxtuple = 12
-_brief.maxstring = _brief.maxother = 200
-
-
-def show(value: Any) -> str:
-    """Return a short rendering of plain data."""
-    if isinstance(value, np.ndarray):
-        if value.size > 60:
-            return f"an array of shape {value.shape}"
-        text = np.array2string(value, separator=", ", formatter={"float_kind": "{:.6g}".format})
-        return text.replace("\n", "")
-    if isinstance(value, float):
-        return f"{value:.7g}"
-    if isinstance(value, list) and len(value) <= 4 and any(hasattr(x, "shape") for x in value):
-        return ", ".join(show(item) for item in value)
-    if _is_spec(value):
-        return _show_spec(value)
-    if isinstance(value, dict) and any(isinstance(item, np.ndarray) for item in value.values()):
-        return _show_spec(value)
-    if isinstance(value, list) and value and all(_is_spec(item) for item in value):
-        return " and ".join(map(_show_spec, value))
-    return _brief.repr(value)
-
-
-def _is_spec(value: Any) -> bool:
-    return isinstance(value, dict) and "build" in value
-
-
-def _show_spec(spec: dict[str, Any]) -> str:
-    """Return what the function was given for one of `bellmark.harnesses.specs`."""
-    match spec:
-        case {"build": "tensor", "values": values, "grad": grad}:
-            return show(values) + (", which carries gradient" if grad else "")
-        case {"build": "network", "weights": [first, *_] as weights}:
-            sizes = [np.shape(first)[1], *map(len, weights)]
-            return f"a network with layers of sizes {sizes}"
-        case {"build": "sgd", "of": network, "lr": lr}:
-            return f"plain gradient descent on {network}, with step size {show(lr)}"
-    return "".join(
-        f"\n    .{name} = {show(item)}" for name, item in spec.items() if name != "build"
-    )
+from bellmark.judging.showing import is_spec
+from bellmark.judging.showing import show as show
 
 
 def explain(name: str, case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
     """Return the case's inputs, and the first thing that is wrong with the observation."""
+    fault = _fault(case, seen, parts)
+    if re.search(r"\.(recording|stored):", _harness(case)) and "returned [" in fault:
+        fault += "\nThe entries of states in which no action is taken may be shown as 0."
+    return f"{explain_inputs(name, case)}\n{fault}"
+
+
+def explain_inputs(name: str, case: dict[str, Any]) -> str:
     inputs = [
         f"  {parameter} = {show(value)}"
         for parameter, value in case["arguments"].items()
         if parameter not in ("env", "rng")
     ]
-    harness = case["options"].get("harness", case["harness"])
     # Some cases describe a test, and are not the function's own arguments.
-    is_test = ".buffers:" in harness or any(key.startswith("_") for key in case["arguments"])
-    fault = _fault(case, seen, parts)
-    if re.search(r"\.(recording|stored):", harness) and "returned [" in fault:
-        fault += "\nThe entries of states in which no action is taken may be shown as 0."
-    return "\n".join([f"{name} was {'tested' if is_test else 'called'} with", *inputs, fault])
+    is_test = ".buffers:" in _harness(case) or any(key.startswith("_") for key in case["arguments"])
+    return "\n".join([f"{name} was {'tested' if is_test else 'called'} with", *inputs])
+
+
+def _harness(case: dict[str, Any]) -> str:
+    return str(case["options"].get("harness", case["harness"]))
 
 
 def explain_error(error: Any) -> str:
@@ -100,14 +66,18 @@ def _fault(case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
             return _changed(run["changed"], case["arguments"])
         if "tally" in seen:
             return f"It returned {str(run.get('value'))[:40]}, which should never happen here."
-        return _wrong_part(run, outcomes[0][0], parts, tolerance)
+        return _wrong_part(run, outcomes[0][0], parts, tolerance, case["arguments"])
     return _wrong_frequency(
         chance.count_outcomes(tally, outcomes, parts, tolerance) or [], outcomes
     )
 
 
 def _wrong_part(
-    seen: Observation, expected: Observation, parts: list[str], tolerance: Tolerance
+    seen: Observation,
+    expected: Observation,
+    parts: list[str],
+    tolerance: Tolerance,
+    arguments: dict[str, Any],
 ) -> str:
     if "error" in seen:
         return explain_error(seen["error"])
@@ -120,6 +90,8 @@ def _wrong_part(
     )
     if (part := next(wrong, None)) is None:
         return "Its result could not be read."
+    if words := describe_networks(part, seen, expected, arguments, tolerance):
+        return words
     yours, right = seen[part], expected[part]
     if part == "value" and yours is None:
         return "It returned None. Is a `return` missing?"
@@ -152,7 +124,7 @@ def _wrong_shape(what: str, found: Sequence[Any], wanted: Sequence[int]) -> str:
 
 def _changed(names: Any, arguments: dict[str, Any]) -> str:
     named = [spec for name, spec in arguments.items() if repr(name) in show(names)]
-    has_network = any(_is_spec(spec) and spec["build"] == "network" for spec in named)
+    has_network = any(is_spec(spec) and spec["build"] == "network" for spec in named)
     verb = "changed or froze" if has_network else "changed"
     return f"It {verb} {show(names)}, which should be left as it was."
 
@@ -200,7 +172,7 @@ def _first_wrong_step(
     candidates = [np.asarray(outcome["value"]) for outcome, _ in outcomes]
     found = as_numbers(run.get("value"))
     if found is None or found.shape != candidates[0].shape:
-        return _wrong_part(run, outcomes[0][0], ["value"], tolerance)
+        return _wrong_part(run, outcomes[0][0], ["value"], tolerance, {})
     wanted = min(candidates, key=lambda table: differences(found, table, tolerance).sum())
     wrong = differences(found, wanted, tolerance)
     for t, ((s, r, s_next, terminated, truncated), a) in enumerate(

@@ -85,10 +85,12 @@ def run_calls(fn: Function, calls: list[Call]) -> list[Observation]:
 
 def describe_error(error: BaseException, fn: Function | None = None) -> dict[str, str]:
     """Return the error's type, its message, and the last line of the student's that it passed."""
-    own_globals = getattr(fn, "__globals__", None)
+    # A class has no globals, but its methods do.
+    functions = vars(fn).values() if isinstance(fn, type) else [fn]
+    own_globals = [each.__globals__ for each in functions if hasattr(each, "__globals__")]
     where = function = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is own_globals or is_students(frame):
+        if any(frame.f_globals is each for each in own_globals) or is_students(frame):
             where, function = describe_line(frame, line), function_of(frame)
     fields = {"message": str(error), "where": where, "function": function}
     fields |= {"outside cause": cause} if (cause := outside_cause(error)) else {}

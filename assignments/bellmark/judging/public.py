@@ -6,7 +6,8 @@ from bellmark.judging import chance
 from bellmark.judging.compare import Tolerance, error_type
 from bellmark.judging.diagnosis import Run as Run
 from bellmark.judging.diagnosis import call_of, diagnose
-from bellmark.judging.explain import explain, explain_blank, explain_form
+from bellmark.judging.explain import explain_blank, explain_form
+from bellmark.judging.leads import lead
 from bellmark.judging.probe import Observation
 
 
@@ -24,6 +25,8 @@ class Verdict(NamedTuple):
     """The hints of all those mistakes."""
     caution: str = ""
     """Why the answer may fail here and yet work in its author's own kernel."""
+    case: int | None = None
+    """The position of the failing case that `detail` shows."""
 
 
 def is_blank(observations: list[Observation]) -> bool:
@@ -52,12 +55,13 @@ def judge_publicly(name: str, question: dict[str, Any], run: Run) -> Verdict:
     if not failures:
         return Verdict(name, "passed")
     found = diagnose(question, observations, run).found
-    case, seen, _, parts = failures[0]
+    at, detail = lead(name, question, failures, run)
     return Verdict(
         name,
         "failed",
         failed=tuple(dict.fromkeys(title for _, _, title, _ in failures)),
-        detail=explain(name, case, seen, parts),
+        detail=detail,
+        case=at,
         mistakes=tuple(each.id for each in found),
         hint="\n".join(each.hint for each in found),
     )
