@@ -11,8 +11,6 @@ from autograder.loading.load import load_homework
 from autograder.routes.handout import students
 from autograder.routes.handout.bundles import write_files
 
-ASSIGNMENTS = Path(__file__).parents[2] / "assignments"
-
 
 class Folder:
     """A student's copy of a homework."""
@@ -46,11 +44,5 @@ class Folder:
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    # Working the cases out again takes ten seconds, and another test keeps these fresh.
-    monkeypatch.setattr(
-        students,
-        "public_cases_text",
-        lambda homework: next((ASSIGNMENTS / homework.name).glob("*.json")).read_text("utf-8"),
-    )
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     return lambda name: Folder(name, tmp_path / name)

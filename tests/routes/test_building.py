@@ -104,4 +104,4 @@ def test_students_get_the_courses_points_and_no_more_hints(tools, hw2, course_fi
     out = tools.build("hw2", "students", tmp_path / "out", "--course", course_file)
     assert "*10 points" in (out / "hw2_control.ipynb").read_text()
     cases = json.loads((out / "bellmark" / "hw2_control.cases.json").read_bytes())["questions"]
-    assert [question["hints"] for question in cases.values()] == [{}] * len(hw2.questions)
+    assert ["table" in question for question in cases.values()] == [False] * len(hw2.questions)

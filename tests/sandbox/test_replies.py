@@ -13,6 +13,7 @@ from autograder.homework.finding import kit_folders
 from autograder.loading.load import load_homework
 from autograder.sandbox import wire
 from autograder.sandbox.forks import Fork, Stopped
+from autograder.scoring.naming import name_mistakes
 from autograder.scoring.public_cases import publish
 from autograder.scoring.scorer import Scorer
 from bellmark.judging.plain import dumps, loads
@@ -71,7 +72,9 @@ def marks_any_reply_to(question):
                 return [{"error": replacement}] * len(calls)
             return [corrupted(seen, path, replacement) for seen in honest[key]]
 
-        assert 0 <= Scorer(paper, run).score().score <= question.points
+        result = (scorer := Scorer(paper, run)).score()
+        name_mistakes(result, scorer, run)
+        assert 0 <= result.score <= question.points
         assert judge_publicly(question.id, publish(question), run).status in ("passed", "failed")
 
     attempt()

@@ -43,7 +43,7 @@ class Comparison:
             for right in self.case["right"]
         )
 
-    @property
+    @cached_property
     def weight(self) -> int:
         """How unlikely it is that a version gives this result by chance: 0, 1 or 2."""
         numbers, right = self._runs[0][0].numbers, self._right.numbers
@@ -51,7 +51,10 @@ class Comparison:
             return int(len(numbers) > 0)
         if numbers.shape == right.shape:
             numbers = numbers[np.abs(numbers - right) > self._allowed]
-        return min(2, len(set(numbers.tolist()) - {0.0}))
+        # Many faults leave a number at 0, or as it was given.
+        given = signature(self.case["arguments"], list(self.case["arguments"])).numbers
+        new = np.setdiff1d(numbers.astype(np.float32), np.append(given, 0).astype(np.float32))
+        return min(2, len(new))
 
     @cached_property
     def exact(self) -> set[Explanation]:

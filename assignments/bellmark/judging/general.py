@@ -5,6 +5,7 @@ Each hint says only what the behaviour shows.
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ def batch_size(arguments: Arguments) -> int:
 def scalings(ratio: float, part: str, size: int) -> list[list[Distortion]]:
     """Return the ways to account for a result that is `ratio` times what it should be."""
     sign = [Distortion("wrong-sign", part, -1.0)] * (ratio < 0)
-    factor = float(f"{abs(ratio):.3g}")
+    factor = float(Fraction(abs(ratio)).limit_denominator(100 if abs(ratio) > 0.01 else 1000))
     if factor == 1:
         return [sign] if sign and abs(ratio + 1) < 1e-3 else []
     ways = [[Distortion("constant-factor", part, factor)]] * (abs(factor / abs(ratio) - 1) < 1e-3)
@@ -186,9 +187,9 @@ def in_error(error: Any) -> Iterator[Found]:
 def in_part(seen: Observation, expected: Observation, part: str) -> Iterator[Found]:
     """Yield what a wrong part shows by itself, whatever else is wrong with the answer."""
     found, wanted, what = as_numbers(seen.get(part)), as_numbers(expected[part]), subject(part)
-    if part == "changed" and seen.get(part):
+    if part == "changed" and isinstance(seen.get(part), list) and seen[part]:
         yield Found("changes-its-input", "It changes an argument that it should leave as it is.")
-    elif part == "value" and seen.get(part, 0) is None and not seen.get("stopped"):
+    elif part == "value" and seen.get(part, 0) is None and seen.get("stopped") is None:
         yield Found("no-return", "It returns None. Is a `return` missing?")
     elif found is None or wanted is None:
         return

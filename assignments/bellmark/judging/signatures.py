@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +63,7 @@ def signature(observation: Observation, parts: list[str]) -> Signature:
     return Signature(next(checksums), next(checksums), _weights(len(numbers)) @ numbers, numbers)
 
 
-@cache
+@lru_cache(maxsize=512)
 def _weights(size: int) -> Array:
     weights = np.random.RandomState(size).normal(size=(3, size))
     return weights / np.linalg.norm(weights, axis=1, keepdims=True)
