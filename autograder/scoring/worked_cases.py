@@ -91,7 +91,8 @@ def _is_worth_showing(note: Note, value: Array, given: list[Array]) -> bool:
     """Leave out large arrays, starting values and copies of the arguments."""
     is_start = isinstance(note.site.source, ast.Constant) or (value.ndim and not value.any())
     is_copy = any(np.array_equal(value, array) for array in given)
-    return value.size <= MAX_ENTRIES and np.isfinite(value).all() and not (is_start or is_copy)
+    is_small = value.size <= MAX_ENTRIES and bool(np.isfinite(value).all())
+    return is_small and not (is_start or is_copy)
 
 
 def _arrays_in(value: Any) -> Iterator[Array]:

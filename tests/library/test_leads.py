@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from autograder.engine.feedback import message_for
+from autograder.engine.feedback import message_for, public_verdict
 from autograder.engine.grader import Grader
 from autograder.engine.submission import SubmissionGrader
 from autograder.homework.lesson import solutions
@@ -63,7 +63,7 @@ def test_the_line_where_the_values_part_is_shown_with_true_numbers():
     assert f"target = {r:.6g}   (not found)" in report.verdict.detail
     assert report.verdict.detail.endswith(
         "Your `goal` (line 2 in td0_update) matches target on a case that passes. "
-        f"Here it is {r + gamma * V[s_next]:.6g}, and target is {r:.6g}."
+        f"Here it is {r + gamma * V[s_next]:.6g}, but target is {r:.6g}."
     )
 
 
@@ -167,6 +167,17 @@ def test_the_grader_gives_the_same_lead_and_no_text_from_beside_a_reference():
     assert first == lead(NO_MASK).verdict.detail
     assert "given a right td0_update. It then fails this public case." in second
     assert "target = " in second and "SECRET" not in second
+
+
+def test_the_grader_gives_the_line_of_an_error_in_a_class():
+    pytest.importorskip("torch")
+    code = "class ReplayBuffer:\n    def __init__(self, n):\n        self.items = deque(n)\n"
+    buffer = load_homework("hw3").by_id["ReplayBuffer"]
+    with Grader(load_homework("hw3").folder, "seed", confined=None) as grader:
+        work = read_work(HandIn("hw3.py", code.encode(), {}))
+        with grader.hidden_tests._runner(work, grader.slots[0]) as runner:
+            detail = public_verdict(runner, buffer, with_hint=False).detail
+    assert re.search(r"line 3 of .*, in ReplayBuffer.__init__: self.items = deque", detail)
 
 
 def test_in_a_kernel(folder):

@@ -9,13 +9,13 @@ from bellmark.stepping import step_through, walk
 
 
 def told(name, fn):
-    return check_quietly(fn, name).verdict.detail.splitlines()[-1]
+    return check_quietly(fn, name).verdict.detail.partition("\nOne right way")[0].splitlines()[-1]
 
 
 def test_a_wrong_shape_is_named_as_it_is():
     pytest.importorskip("torch")
     said = told("dqn_targets", lambda *args: args[1].rewards[:, None])
-    assert said == "Its result has shape (3, 1), where (3,) is expected."
+    assert said == "Its result has shape (1, 1), where (1,) is expected."
 
 
 def test_a_refused_result_is_not_called_an_exception():

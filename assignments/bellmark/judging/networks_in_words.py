@@ -33,7 +33,7 @@ def describe_networks(
 
 def _networks(arguments: Arguments) -> dict[str, Array]:
     """Return each network's flattened parameters, by a name such as `actor` or `critics.0`."""
-    found = {}
+    found: dict[str, Array] = {}
     for name, spec in arguments.items():
         if isinstance(spec, list | tuple):
             found |= _networks({f"{name}.{i}": item for i, item in enumerate(spec)})

@@ -120,7 +120,7 @@ class _Values:
         if wanted.size == 1:
             return AS_ENTRY
         for site, value in self.notes:
-            rows = value.reshape(-1, wanted.size) if value.size % wanted.size == 0 else []
+            rows: Any = value.reshape(-1, wanted.size) if value.size % wanted.size == 0 else []
             if any(_agreeing(row, wanted).all() for row in rows):
                 return f"found: {_line(site)}"
         singles = np.array([value.item() for _, value in self.notes if value.size == 1])
@@ -137,7 +137,9 @@ def _counterpart(
     """Point at the answer's value that seems meant to be this quantity, and say why it does."""
     (name, wanted, _), variable = expected[at], _variable(expected[at])
     alike = [(site, x) for site, x in own.notes if x.size == wanted.size]
-    turns = [i for i, each in enumerate(expected) if _variable(each) == variable]
+    # An answer may go through a loop's turns in another order, so they are not paired off.
+    turns = [each.value for each in expected if _variable(each) == variable]
+    label = variable if len(turns) > 1 else name
 
     for others, other_trace in roles:
         values = _Values(other_trace)
@@ -149,20 +151,20 @@ def _counterpart(
             if same and all(site in sites for sites in same) and len(gave) == len(turns):
                 return (
                     f"{_yours(site)} matches {variable} on a case that passes. "
-                    f"Here it is {_text(gave[turns.index(at)])}, and {name} is {_text(wanted)}."
+                    f"Here it is {_series(gave)}, but {label} is {_series(turns)}."
                 )
     for site, value in reversed(alike):
         if site.role == "assigned" and _agreeing(-value, wanted).all():
             return f"{_yours(site)} is {name} with the opposite sign."
-    shared = [(_agreeing(x, wanted) & (wanted.ravel() != 0)).sum() for _, x in alike]
+    shared = [(_agreeing(x, wanted) & ~np.isin(wanted.ravel(), (0, 1))).sum() for _, x in alike]
     if any(shared):
         best = max(range(len(alike)), key=lambda i: (shared[i], alike[i][0].role == "assigned", i))
         site, value = alike[best]
         return f"{_yours(site)} is {_text(value)}, which agrees with {name} only in part."
     named = [pair for pair in alike if pair[0].role == "assigned" and _code(pair[0]) == name]
     if len(named) == len(turns):
-        site, value = named[turns.index(at)]
-        return f"{_yours(site)} is {_text(value)}, and {name} above is {_text(wanted)}."
+        yours = _series([value for _, value in named])
+        return f"{_yours(named[0][0])} is {yours}, but {name} above is {_series(turns)}."
     return ""
 
 
@@ -194,6 +196,11 @@ def _line(site: Site) -> str:
 
 def _yours(site: Site) -> str:
     return f"Your `{_code(site)}` ({_line(site)})"
+
+
+def _series(values: list[Array]) -> str:
+    shown = MAX_ROWS if values[0].size == 1 else 2
+    return " then ".join([*map(_text, values[:shown]), *["..."] * (len(values) > shown)])
 
 
 def _text(value: Array) -> str:
