@@ -12,16 +12,17 @@ class SteadyPolicy(nn.Module):
     """Stands in for a policy whose noise is fixed by the state, so that every draw is the same.
 
     A loss may then draw as often as it likes, in any order. It sees only that the actions and
-    their log-densities are differentiable, so any network will do for both.
+    their log-densities are differentiable, so any network will do for both. Without
+    `has_entropy`, every log-density is 0.
     """
 
-    def __init__(self, net: nn.Module) -> None:
+    def __init__(self, net: nn.Module, has_entropy: bool = True) -> None:
         super().__init__()
-        self.net = net
+        self.net, self.has_entropy = net, has_entropy
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
         outputs = self.net(states)
-        return outputs[..., 1:].clone(), outputs[..., 0].clone()
+        return outputs[..., 1:].clone(), outputs[..., 0] * self.has_entropy
 
 
 class CriticPair(nn.Module):
@@ -48,9 +49,16 @@ def sample_harness(fn: Function, args: Arguments) -> Observation:
 
 
 def sac_loss_harness(fn: Function, args: Arguments) -> Observation:
-    """For a loss of a `policy` and pairs of critics. Its parts begin with `loss.`."""
+    """For a loss of a `policy` and pairs of critics. Most parts begin with `loss.`."""
+    has_entropy = not args.pop("_no_entropy", False)
     live = Live(args)
-    live.args["policy"] = SteadyPolicy(live.args["policy"])
+    live.args["policy"] = SteadyPolicy(live.args["policy"], has_entropy)
     for name in live.args.keys() & {"critics", "target_critics"}:
         live.args[name] = CriticPair(*live.args[name])
-    return live.measure_loss("loss", live.call(fn))
+    before = torch.initial_seed()
+    parts = live.measure_loss("loss", live.call(fn))
+    is_fixed = False
+    if (seed := torch.initial_seed()) != before:
+        live.call(fn)  # a new seed in each call does no harm
+        is_fixed = torch.initial_seed() == seed
+    return parts | {"whether it fixes torch's seed": is_fixed}

@@ -9,14 +9,33 @@ from typing import Any
 import numpy as np
 from numpy.random import RandomState
 
-from autograder.kinds.average import LARGER
+from autograder.cases.case import Case
+from autograder.cases.versions import Version
+from autograder.kinds.average import LARGER, Average
+from autograder.kinds.value import Value
 from bellmark import Array
-from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
+from bellmark.judging.compare import Tolerance
+from bellmark.judging.probe import Observation
+from solutions.hw5_off_policy.cases.numbers import LARGE, Drawn, flags, rate, signed
 
 COPIES = 625
 """Enough to clear most right answers. Four times as many show a probability that is off by 0.1."""
 ONE_AMONG_MANY = [0.5, *[0.05] * 10]
 """Here an argmax with the wrong noise is far from a draw."""
+
+
+class FreshActions(Average):
+    """On a case about the draws themselves, the reference must really draw.
+
+    What the harness reports there is still the same for every seed.
+    """
+
+    def expected(self, case: Case, version: Version) -> Observation:
+        kind = Value if "_calls" in case.arguments else Average
+        return kind.expected(self, case, version)
+
+    def tolerance(self, case: Case) -> Tolerance:
+        return Tolerance(0.01, 1) if "_calls" in case.arguments else super().tolerance(case)
 
 
 def _case(
@@ -63,6 +82,20 @@ def sure_policies_with_endings(rng: RandomState) -> Drawn:
     yield _sure(rng, 2, 4, flags(2, 0, 1))
 
 
+def large_values(rng: RandomState) -> Drawn:
+    case = _sure(rng, 4, 3, flags(4))
+    yield case | {"critic": (LARGE * case["critic"]).round()}
+
+
+def rows_alike(rng: RandomState) -> Drawn:
+    """Two fair calls agree on all 20 rows with probability 8⁻²⁰, or 1e-18."""
+    for n_actions in (8, 9):
+        Q = np.tile(rng.permutation(n_actions) + 1.0, (20, 1))
+        case = _case(rng, np.ones_like(Q), Q, [1] * len(Q))
+        case["batch"]["rewards"][:] = 1
+        yield case | {"gamma": rate(rng), "_calls": 4}
+
+
 def _unsure_logits(rng: RandomState, chances: list[float]) -> Array:
     """Positive logits, so that taking them for probabilities is wrong without being an error."""
     return np.log(chances) + rng.uniform(5, 6)
@@ -87,14 +120,17 @@ def draws_that_cannot_matter(rng: RandomState) -> Drawn:
         Q[::2] *= -1
         logits[-1, 0], Q[-1] = logits[-1, 0] + 1.5, 0
         yield _case(rng, logits, Q, [1] * size, flags(size, 1))
+    # Actions that are never drawn tell a factor of 1 / n_actions from one of π, which is ½.
+    logits = np.tile([1.0, 1, -60, -60, -60], (3, 1))
+    yield _case(rng, logits, signed(rng, (3, 1), 1, 3) * np.array([1, -1, 0, 0, 0]), [1] * 3)
 
 
 def unsure_actions(rng: RandomState, scale: int = 1) -> Drawn:
     """V is not 0, or a score that lacks the softmax's other terms would be right on average."""
     for chances, values in (([0.2, 0.8], [3, 0.2]), (ONE_AMONG_MANY, [3, *[0.4] * 9, -1])):
         logits = _unsure_logits(rng, chances)
-        Q = np.array([np.zeros(len(values)), values]) * rng.uniform(3, 5)
-        yield _case(rng, np.array([np.roll(logits, 1), logits]), Q, [1, COPIES * scale])
+        Q = np.array([np.zeros(len(values)), values, values]) * rng.uniform(3, 5)
+        yield _case(rng, np.array([np.roll(logits, 1), logits, logits]), Q, [1, COPIES * scale])
 
 
 def public_next_actions(rng: RandomState) -> Drawn:

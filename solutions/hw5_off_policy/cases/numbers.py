@@ -7,8 +7,12 @@ import numpy as np
 from numpy.random import RandomState
 
 from bellmark import Array
+from bellmark.harnesses.specs import Spec
 
 Drawn: TypeAlias = Iterator[dict[str, Any]]
+
+LARGE = 1000
+"""A factor that takes rewards and values past any round cap."""
 
 
 def rate(rng: RandomState) -> float:
@@ -23,3 +27,8 @@ def signed(rng: RandomState, size: int | tuple[int, ...], low: float, high: floa
 
 def flags(size: int, *positions: int) -> Array:
     return np.isin(np.arange(size), positions)
+
+
+def make_zero_at(net: Spec, state: Array) -> None:
+    """Shift a linear network's first output, so that it is 0 in this state."""
+    net["biases"][0][0] = -net["weights"][0][0] @ state

@@ -10,14 +10,14 @@ from bellmark import Array
 from bellmark.harnesses.live import Live
 from bellmark.harnesses.specs import network, rollout, sgd, tensor
 from reference_impl.ppo import lambda_returns, ppo_update
-from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
+from solutions.hw5_off_policy.cases.numbers import LARGE, Drawn, flags, make_zero_at, rate, signed
 
 BELOW, INSIDE, ABOVE = range(3)
 """Where a ratio lies, in relation to the band."""
 
 
 def _weighted(rng: RandomState, ratios: Array, advantages: Array) -> dict[str, Any]:
-    old = -rng.uniform(3.5, 6, len(ratios))
+    old = -np.maximum(rng.uniform(3.5, 6, len(ratios)), np.log(ratios) + 0.5)
     return {
         "log_probs": tensor((old + np.log(ratios)).round(4), grad=True),
         "old_log_probs": tensor(old.round(4)),
@@ -29,7 +29,12 @@ def old_actions(rng: RandomState) -> Drawn:
     for size, scale in ((3, 1), (rng.randint(5, 12), 20), (1, 1)):
         ratios = np.exp(signed(rng, size, 0.4, 1.4))
         yield _weighted(rng, ratios, scale * np.resize([1, -1, 1], size) * rng.uniform(1, 2, size))
-    yield _weighted(rng, np.array([rng.uniform(12, 30), 1.0]), signed(rng, 2, 1, 2))
+
+
+def large_weights(rng: RandomState) -> Drawn:
+    for ratio in (rng.uniform(12, 30), rng.uniform(110, 140)):
+        yield _weighted(rng, np.array([ratio, 1.3, 0.9 * ratio]), signed(rng, 3, 1, 2))
+    yield _weighted(rng, np.array([0.7, 1.3, 1.1]), LARGE * signed(rng, 3, 1.1, 2))
 
 
 def _clipped(rng: RandomState, rows: list[tuple[int, int]]) -> Drawn:
@@ -90,15 +95,29 @@ def _steps(rng: RandomState, terminated: Array, truncated: Array) -> dict[str, A
     }
 
 
-def one_cut_episode(rng: RandomState) -> Drawn:
+def _episode(rng: RandomState, size: int, scale: float = 1) -> dict[str, Any]:
+    """Its last state is worth 0, so it does not matter how an answer treats an ending."""
+    case = _steps(rng, flags(size), flags(size, size - 1))
+    case["next_values"]["values"][-1] = 0
+    return case | {
+        name: tensor(scale * case[name]["values"]) for name in ("rewards", "next_values")
+    }
+
+
+def one_episode(rng: RandomState) -> Drawn:
     for size in (3, rng.randint(6, 12), 1):
-        yield _steps(rng, flags(size), flags(size, size - 1))
+        yield _episode(rng, size)
     for extreme in ({"lam": 0.0}, {"lam": 1.0, "gamma": 1.0}, {"gamma": 0.0}):
-        yield _steps(rng, flags(3), flags(3, 2)) | extreme
+        yield _episode(rng, 3) | extreme
+
+
+def large_returns(rng: RandomState) -> Drawn:
+    yield _episode(rng, 5, 3 * LARGE)
 
 
 def terminations(rng: RandomState) -> Drawn:
     yield _steps(rng, flags(4, 1, 3), flags(4))
+    yield _steps(rng, flags(5, 2, 4), flags(5))
     yield _steps(rng, flags(8, 0, 3, 4, 7), flags(8, 3, 7))
 
 
@@ -114,15 +133,24 @@ def unfinished(rng: RandomState) -> Drawn:
 
 
 def _update(
-    rng: RandomState, n_epochs: int, endings: bool = False, scale: float = 1.0
+    rng: RandomState,
+    n_epochs: int,
+    scale: float = 1.0,
+    terminate: tuple[int, ...] = (),
+    truncate: tuple[int, ...] = (),
+    last_has_value: bool = False,
 ) -> dict[str, Any]:
+    """By default the last state is worth 0, so it does not matter how an answer treats endings."""
     size, n_features, n_actions = rng.randint(7, 10), rng.randint(2, 5), rng.randint(3, 5)
-    terminated, truncated = flags(size, 1, 5) & endings, flags(size, 3, 5) & endings
+    terminated, truncated = flags(size, *terminate), flags(size, *truncate)
     path = rng.normal(size=(size + 1, n_features)).round(2)
     elsewhere = rng.normal(size=(size, n_features)).round(2)
+    critic = network(rng, [n_features], scalar=True)
+    make_zero_at(critic, path[-1])
+    critic["biases"][0] += last_has_value * rng.uniform(1, 2)
     return {
         "actor": network(rng, [n_features, n_actions]),
-        "critic": network(rng, [n_features], scalar=True),
+        "critic": critic,
         "actor_optimizer": sgd("actor", round(rng.uniform(0.08, 0.12), 3)),
         "critic_optimizer": sgd("critic", round(rng.uniform(0.15, 0.2), 3)),
         "rollout": rollout(
@@ -173,12 +201,36 @@ def _clipping_matters(case: dict[str, Any], far: bool) -> bool:
 
 
 def one_epoch(rng: RandomState) -> Drawn:
-    for scale in (1, 20):
-        yield _update(rng, 1, scale=scale)
+    for _ in range(2):
+        yield _update(rng, 1)
+
+
+def large_rewards(rng: RandomState) -> Drawn:
+    yield _update(rng, 1, scale=LARGE)
+
+
+def long_rollout(rng: RandomState) -> Drawn:
+    """One step, 260 times over: minibatches then give one result, however they are shuffled."""
+    case, size = _update(rng, 1), 260
+    # With V and the reward in quarters, the returns' spread is exactly 0, not rounding error.
+    case["critic"]["weights"][0][:], case["critic"]["biases"][0][:] = 0, -0.75
+    states = np.tile(rng.choice([-1, -0.5, 0.5, 1], case["rollout"]["states"].shape[1]), (size, 1))
+    steps = rollout(
+        states=states,
+        actions=np.zeros(size, int),
+        rewards=np.full(size, rng.randint(5, 10) / 4),
+        next_states=states,
+        terminated=flags(size),
+        truncated=~flags(size),
+    )
+    yield case | {"rollout": steps, "gamma": 0.0}
 
 
 def one_epoch_with_endings(rng: RandomState) -> Drawn:
-    yield _update(rng, 1, endings=True)
+    yield _update(rng, 1, terminate=(1, 4))
+    yield _update(rng, 1, truncate=(2, 4))
+    yield _update(rng, 1, last_has_value=True)
+    yield _update(rng, 1, terminate=(1, 5), truncate=(3, 5), last_has_value=True)
 
 
 def one_call_after_another(rng: RandomState) -> Drawn:

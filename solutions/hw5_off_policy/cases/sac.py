@@ -1,5 +1,6 @@
 """Cases for the Gaussian samplers and SAC's three losses."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.random import RandomState
 
 from bellmark import Array
 from bellmark.harnesses.specs import Spec, batch, network, tensor
-from solutions.hw5_off_policy.cases.numbers import Drawn, flags, rate, signed
+from solutions.hw5_off_policy.cases.numbers import LARGE, Drawn, flags, make_zero_at, rate, signed
 
 
 def _gaussian(rng: RandomState, u: Array, widen: float = 0.0) -> dict[str, Any]:
@@ -67,7 +68,7 @@ def _twins(rng: RandomState, inputs: Array) -> list[Spec]:
 
 
 def _sac(
-    rng: RandomState, size: int, alpha: float, endings: bool = False, for_actor: bool = False
+    rng: RandomState, size: int, alpha: float, endings: Sequence[int] = (), for_actor: bool = False
 ) -> dict[str, Any]:
     n_features, n_dimensions = rng.randint(2, 4), 1 + size % 2
     states, next_states = rng.normal(size=(2, size, n_features)).round(2)
@@ -84,10 +85,12 @@ def _sac(
             actions=signed(rng, (size, n_dimensions), 0.3, 1.5),
             rewards=signed(rng, size, 0.5, 2),
             next_states=next_states,
-            terminated=flags(size, 0, 2) if endings else flags(size),
+            terminated=flags(size, *endings),
         ),
         "alpha": alpha,
     }
+    if not alpha:  # so that an entropy term which ignores α does no harm here either
+        case["_no_entropy"] = True
     if for_actor:
         return case
     return case | {
@@ -112,16 +115,22 @@ def warm_critics(rng: RandomState) -> Drawn:
 
 
 def critics_with_endings(rng: RandomState) -> Drawn:
-    yield _sac(rng, 6, 0.0, endings=True)
+    yield _sac(rng, 6, 0.0, endings=(0, 2))
+    # In the one row that goes on, log π is 0: only a terminal state's entropy can show.
+    case = _sac(rng, 5, _temperature(rng), endings=(0, 1, 2, 4))
+    make_zero_at(case["policy"], case["batch"]["next_states"][3])
+    yield case
 
 
-def warm_critics_with_endings(rng: RandomState) -> Drawn:
-    yield _sac(rng, 5, _temperature(rng), endings=True)
+def large_rewards(rng: RandomState) -> Drawn:
+    case = _sac(rng, 4, 0.0)
+    case["batch"]["rewards"] *= 3 * LARGE
+    yield case
 
 
 def cold_actors(rng: RandomState) -> Drawn:
     for size in (4, 7):
-        yield _sac(rng, size, 0.0, endings=True, for_actor=True)
+        yield _sac(rng, size, 0.0, endings=(0, 2), for_actor=True)
 
 
 def warm_actors(rng: RandomState) -> Drawn:
@@ -131,7 +140,8 @@ def warm_actors(rng: RandomState) -> Drawn:
 
 def temperatures(rng: RandomState) -> Drawn:
     """The entropy is too low, then too high; α is below 1, then above."""
-    for size, log_alpha, entropy, target in ((3, -1.5, -3, -1), (rng.randint(5, 9), 0.7, 2, 0.6)):
+    settings = [(3, -1.5, -3, -1), (rng.randint(5, 9), 0.7, 2, 0.6), (4, -0.6, 1.5, -2)]
+    for size, log_alpha, entropy, target in settings:
         yield {
             "log_alpha": tensor(round(log_alpha * rng.uniform(0.7, 1.3), 2), grad=True),
             "log_probs": tensor(signed(rng, size, 0.1, 0.6) - entropy, grad=True),

@@ -1,9 +1,10 @@
 """Wrong ways to use the current policy's actions on a buffer's steps."""
 
-from autograder.authoring import Mistake
+from autograder.authoring import HALF, LITTLE, SLIP, Mistake
 from solutions.hw5_off_policy.mistakes import hints
 
 _DRAW = "torch.multinomial(pi, 1)"
+_ONE_DRAW = "({}.cumsum(1)[:, :-1] < torch.rand(())).sum(1, keepdim=True)"
 _FUTURE = "torch.where(batch.terminated, 0.0, q_next)"
 _MODE = (
     "All rows in one state get the same action. Is it an argmax, or does one random number serve "
@@ -11,41 +12,62 @@ _MODE = (
 )
 _UNIFORM = (
     "Your actions do not follow the policy: they are spread too evenly. Are they drawn uniformly, "
-    "or through a softmax that is applied twice?"
+    "in proportion to the logits, or through a softmax that is applied twice?"
+)
+_DAMPED = (
+    "Your gradient is damped, as if by a probability. Does π stand where log π belongs, or is a "
+    "softmax applied twice?"
 )
 _FIRST_ROW = "You draw every row's action from the first row's probabilities."
 
 TARGET = [
     Mistake(
         "next-action-from-the-buffer",
-        "You take the next action from the buffer, where an old policy put it. The target must "
+        "Your next action is the one in the buffer, where an old policy put it. The target must "
         "say what the current policy would do next.",
         edits={_DRAW: "batch.actions[:, None]"},
+        keeps=LITTLE,
     ),
     Mistake(
         "bootstraps-from-the-best-action",
         "You bootstrap from the best action, as Q-learning does. This critic evaluates the actor.",
         edits={_DRAW: "critic(batch.next_states).argmax(1, keepdim=True)"},
+        keeps=LITTLE,
     ),
-    Mistake("likeliest", _MODE, edits={_DRAW: "pi.argmax(1, keepdim=True)"}),
+    Mistake("likeliest", _MODE, edits={_DRAW: "pi.argmax(1, keepdim=True)"}, keeps=HALF),
     Mistake(
         "next-action-from-current-state",
         "You draw the next action in the current state. It is taken in s'.",
         edits={"actor(batch.next_states)": "actor(batch.states)"},
+        keeps=HALF,
     ),
     Mistake(
         "same-state",
         "You bootstrap from the current state's values. The target looks one step ahead.",
         edits={"critic(batch.next_states)": "critic(batch.states)"},
+        keeps=HALF,
     ),
     Mistake(
         "averages-actions-equally",
         "You average over the actions evenly. The policy's probabilities should weight them.",
         edits={".gather(1, next_actions).squeeze(1)": ".mean(1)"},
+        keeps=LITTLE,
     ),
-    Mistake("uniform", _UNIFORM, edits={_DRAW: "torch.multinomial(torch.ones_like(pi), 1)"}),
-    Mistake("softmax-twice", _UNIFORM, edits={_DRAW: "torch.multinomial(pi.softmax(-1), 1)"}),
-    Mistake("first-row", _FIRST_ROW, edits={_DRAW: "torch.multinomial(pi[:1].expand_as(pi), 1)"}),
+    Mistake(
+        "uniform",
+        _UNIFORM,
+        edits={_DRAW: "torch.multinomial(torch.ones_like(pi), 1)"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "softmax-twice", _UNIFORM, edits={_DRAW: "torch.multinomial(pi.softmax(-1), 1)"}, keeps=HALF
+    ),
+    Mistake(
+        "first-row",
+        _FIRST_ROW,
+        edits={_DRAW: "torch.multinomial(pi[:1].expand_as(pi), 1)"},
+        keeps=HALF,
+    ),
     Mistake(
         "weights-the-draw-by-probability",
         "You weight the drawn action's value by its probability. Drawing has done that already.",
@@ -57,12 +79,18 @@ TARGET = [
         hints.REWARD_MASKED,
         edits={"batch.rewards +": "batch.rewards * ~batch.terminated +"},
     ),
-    Mistake("terminal-mask-inverted", hints.MASK_INVERTED, edits={"0.0, q_next": "q_next, 0.0"}),
-    Mistake("next-value-not-discounted", hints.NO_DISCOUNT, edits={"gamma * ": ""}),
+    Mistake(
+        "terminal-mask-inverted",
+        hints.MASK_INVERTED,
+        edits={"0.0, q_next": "q_next, 0.0"},
+        keeps=HALF,
+    ),
+    Mistake("next-value-not-discounted", hints.NO_DISCOUNT, edits={"gamma * ": ""}, keeps=HALF),
     Mistake(
         "reward-discounted-too",
         hints.REWARD_DISCOUNTED,
         edits={"batch.rewards": "gamma * batch.rewards"},
+        keeps=HALF,
     ),
     Mistake(
         "target-carries-gradient",
@@ -70,6 +98,38 @@ TARGET = [
         edits={"torch.no_grad()": "torch.enable_grad()"},
     ),
     Mistake("column-broadcast", hints.BROADCAST, edits={".squeeze(1)": ""}),
+    Mistake(
+        "mean-over-actions",
+        "Your next value is too small by the number of actions. An expectation is a weighted sum, "
+        "not a weighted mean.",
+        edits={"gamma * ": "gamma / pi.shape[1] * "},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "no-reward",
+        "Your target leaves out the reward.",
+        edits={"batch.rewards + ": ""},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "rewards-clipped",
+        hints.REWARDS_CLIPPED,
+        edits={"batch.rewards": "batch.rewards.clamp(-1, 1)"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "logits-as-probabilities",
+        _UNIFORM,
+        edits={"(pi, 1)": "(actor(batch.next_states).clamp(min=0), 1)"},
+        keeps=HALF,
+    ),
+    Mistake("target-capped", hints.CAPPED, edits={"0.0, q_next": "0.0, q_next.clamp(-100, 100)"}),
+    Mistake(
+        "constant-seed",
+        hints.SEEDED,
+        edits={"    with torch": "    torch.manual_seed(0)\n    with torch"},
+    ),
+    Mistake("rows-share-one-draw", _MODE, edits={_DRAW: _ONE_DRAW.format("pi")}),
 ]
 
 _ACTIONS = "torch.multinomial(log_pi.detach().exp(), 1)"
@@ -82,6 +142,7 @@ ACTOR = [
         "You use the buffer's actions, which old policies chose. The policy gradient is an "
         "average over the current policy's.",
         edits={_ACTIONS: "batch.actions[:, None]"},
+        keeps=LITTLE,
     ),
     Mistake("likeliest", _MODE, edits={_ACTIONS: "log_pi.argmax(1, keepdim=True)"}),
     Mistake(
@@ -93,10 +154,10 @@ ACTOR = [
     Mistake(
         "first-row", _FIRST_ROW, edits={".detach().exp()": ".detach().exp()[:1].expand_as(log_pi)"}
     ),
-    Mistake("sign-reversed", hints.SIGN, edits={"return -": "return "}),
+    Mistake("sign-reversed", hints.SIGN, edits={"return -": "return "}, keeps=HALF),
     Mistake(
         "probability-in-place-of-log",
-        "You multiply Q by the probability of a drawn action. It should be its logarithm.",
+        _DAMPED,
         edits={_PRODUCT: "(log_probs.exp() * q).mean()"},
     ),
     Mistake(
@@ -109,6 +170,7 @@ ACTOR = [
         "In your sum over the actions, gradient flows through the weights π as well as through "
         "log π. Only one of the two may carry it.",
         edits={_PRODUCT: "(log_pi.exp() * log_pi * critic(batch.states).detach()).sum(1).mean()"},
+        keeps=HALF,
     ),
     Mistake(
         "only-chosen-logit-gets-gradient",
@@ -118,7 +180,7 @@ ACTOR = [
     ),
     Mistake(
         "softmax-twice",
-        "A softmax is applied twice. The actor's outputs need exactly one.",
+        _DAMPED,
         edits={"log_softmax(actor(batch.states),": "log_softmax(actor(batch.states).softmax(-1),"},
     ),
     Mistake(
@@ -150,10 +212,11 @@ ACTOR = [
             "actor(batch.states)": "actor(batch.next_states)",
             "critic(batch.states)": "critic(batch.next_states)",
         },
+        keeps=HALF,
     ),
-    Mistake("sum", hints.SUM, edits={".mean()": ".sum()"}),
-    Mistake("unreduced", hints.NOT_A_SCALAR, edits={".mean()": ""}),
-    # These average to no gradient and are mostly noise, so they come after any that fits exactly.
+    Mistake("sum", hints.SUM, edits={".mean()": ".sum()"}, keeps=SLIP),
+    Mistake("unreduced", hints.NOT_A_SCALAR, edits={".mean()": ""}, keeps=SLIP),
+    # These three average to no gradient and are mostly noise, so they come after the exact ones.
     Mistake(
         "q-of-the-buffers-action",
         "Your log π and your Q are about different actions: one is the buffer's, or a second "
@@ -162,4 +225,17 @@ ACTOR = [
     ),
     Mistake("column-broadcast", hints.UNPAIRED, edits={_TAKEN: "log_pi.gather(1, actions)"}),
     Mistake("product-of-means", hints.UNPAIRED, edits={_PRODUCT: "log_probs.mean() * q.mean()"}),
+    Mistake(
+        "mean-over-actions",
+        "Your gradient is too small by the number of actions. An expectation is a weighted sum, "
+        "not a weighted mean.",
+        edits={".mean()": ".mean() / log_pi.shape[1]"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "constant-seed",
+        hints.SEEDED,
+        edits={"    log_pi =": "    torch.manual_seed(0)\n    log_pi ="},
+    ),
+    Mistake("rows-share-one-draw", _MODE, edits={_ACTIONS: _ONE_DRAW.format("log_pi.exp()")}),
 ]

@@ -1,11 +1,11 @@
 """Hints for the mistakes that can be made in several questions."""
 
-SIGN = "Your gradient is the right one, reversed. An optimizer goes down a loss."
-SUM = "Your result is B times too large: it sums over the batch, where the mean is asked for."
+SIGN = "Your gradient points the wrong way. An optimizer goes down a loss."
+SUM = "Your result is B times too large. Is it a sum over the batch, where the mean is asked for?"
 NOT_A_SCALAR = "You return one number for each row. Reduce them to one, as the docstring says."
 BROADCAST = (
-    "A column (B, 1) has been broadcast against a vector (B,), which makes a (B, B) matrix that "
-    "pairs every row with every other. Print the shape of each term."
+    "Every row is paired with every other, as when a column (B, 1) is broadcast against a vector "
+    "(B,) into a (B, B) matrix. Print the shape of each term."
 )
 UNPAIRED = (
     "Each row's term is paired with every other row's. Either a column (B, 1) was broadcast "
@@ -22,6 +22,13 @@ MASK_INVERTED = "Your mask is the wrong way round: `terminated` is True where no
 NO_DISCOUNT = "The next state's value is not discounted."
 REWARD_DISCOUNTED = "You discount the reward too. It comes now; only what follows it comes later."
 TARGET_NOT_CONSTANT = (
-    "Your numbers are right, but gradient flows back through the target, so learning would also "
-    "drag the target towards the prediction. A target is a constant."
+    "Gradient flows back through your target, so learning would also drag the target towards the "
+    "prediction. A target is a constant."
 )
+CAPPED = "Large values come out capped. Nothing is to be clamped here, however large it is."
+REWARDS_CLIPPED = "The rewards come out clipped to [−1, 1]. Here they are to be used as they are."
+SEEDED = (
+    "Every call draws the same random numbers, so their errors would never average out. Is a seed "
+    "set, or a generator made, inside the function?"
+)
+ENTROPY_BONUS = "The policy is also pushed towards higher entropy. There is no entropy bonus here."
