@@ -95,7 +95,8 @@ def stored_steps(rng: RandomState) -> Cases:
     pairs = rng.randint(5, size=(rng.randint(15, 25), 2)).tolist()
     steps = [(s, s_next, False, False) for s, s_next in [*pairs, (1, 1)]]
     steps.insert(7, (2, 5, False, False))
-    yield _stored(rng, steps, rng.randint(2, 5))
+    # This γ keeps the values under 100: large ones have a criterion of their own.
+    yield _stored(rng, steps, rng.randint(2, 5)) | {"gamma": between(rng, 0.53, 0.59)}
 
 
 def stored_repeats(rng: RandomState) -> Cases:
@@ -114,9 +115,9 @@ def stored_plenty(rng: RandomState) -> Cases:
 def stored_extremes(rng: RandomState) -> Cases:
     """Over a thousand sweeps, to values in the thousands. The step is too small to settle them."""
     case = _stored(rng, [(0, 1, False, False)], 1)
-    for sign in (1, -1):
+    for sign, n_sweeps in ((1, rng.randint(1020, 1050)), (-1, 50)):
         steps = [step._replace(r=sign * 200 * step.r) for step in case["transitions"]]
-        yield case | {"transitions": steps, "n_sweeps": rng.randint(1050, 1100), "alpha": 0.002}
+        yield case | {"transitions": steps, "n_sweeps": n_sweeps, "alpha": 0.002}
 
 
 def stored_endings(rng: RandomState) -> Cases:

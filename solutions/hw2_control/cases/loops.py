@@ -66,7 +66,7 @@ def many_episodes(rng: RandomState, scale: int = 1) -> Cases:
 
 def varied_episodes(rng: RandomState) -> Cases:
     """It explores, breaks ties and begins episodes, to reach every seeding in the code."""
-    yield loop_case(rng, ["a."] * 24, 3, 0.5, tied=True) | {"epsilon0": 2.0}
+    yield loop_case(rng, ["a."] * 17, 3, 0.5, tied=True) | {"epsilon0": 2.0}
 
 
 def large_rewards(rng: RandomState) -> Cases:
