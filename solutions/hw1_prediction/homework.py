@@ -20,23 +20,24 @@ UNCHANGED = "Leaves its arguments unchanged"
 TERMINAL = "A terminal state is worth 0"
 TRUNCATION = "A truncated episode still bootstraps"
 AT_ONCE = "Each update takes effect at once, and the episodes are left unchanged"
-LONG = "Long episodes, and steps that repeat"
+LONG = "Long episodes, steps that repeat, and very large values"
+LARGE = "Very large values"
 REPETITIVE = Criterion(
     LONG,
     1,
-    [td_cases.repetitive_episodes, td_cases.long_wanderings],
-    public=td_cases.repetitive_episodes,
+    [td_cases.repetitive_episodes, td_cases.large_episodes, td_cases.long_wanderings],
+    public=[td_cases.repetitive_episodes, td_cases.large_episodes],
 )
 LEARNING = Value(stored.learn, tolerance=2e-5)
 
 CODE = [
-    Question(
+    DISCOUNTED_RETURNS := Question(
         returns.discounted_returns,
         [
             Criterion("The return from every step", 3, monte_carlo_cases.float_rewards),
             Criterion("Integer rewards", 1, monte_carlo_cases.integer_rewards),
             Criterion(
-                "γ = 0, γ = 1, very short and very long episodes",
+                "γ = 0, γ = 1, very large rewards, very short and very long episodes",
                 1,
                 [monte_carlo_cases.extreme_returns, monte_carlo_cases.long_returns],
                 public=monte_carlo_cases.extreme_returns,
@@ -44,14 +45,15 @@ CODE = [
             Criterion(UNCHANGED, 1, monte_carlo_cases.float_rewards, parts=["changed"]),
         ],
         # Hundreds of steps in single precision.
-        kind=Value(tolerance=2e-5),
+        kind=Value(stored.returns, tolerance=2e-5),
         mistakes=wrong_monte_carlo.DISCOUNTED_RETURNS,
         variants=variants.DISCOUNTED_RETURNS,
     ),
-    Question(
+    V_FROM_Q := Question(
         values.v_from_q,
         [
-            Criterion("The policy's average", 2, planning_cases.tables_and_policies),
+            Criterion("The policy's average", 1.5, planning_cases.tables_and_policies),
+            Criterion(LARGE, 0.5, planning_cases.large_tables),
             Criterion(UNCHANGED, 1, planning_cases.tables_and_policies, parts=["changed"]),
         ],
         mistakes=wrong_planning.V_FROM_Q,
@@ -61,18 +63,21 @@ CODE = [
         values.advantages,
         [
             Criterion(
-                "Each action against the policy's average", 2, planning_cases.tables_and_policies
+                "Each action against the policy's average", 1.5, planning_cases.tables_and_policies
             ),
+            Criterion(LARGE, 0.5, planning_cases.large_tables),
             Criterion(UNCHANGED, 1, planning_cases.tables_and_policies, parts=["changed"]),
         ],
         mistakes=wrong_planning.ADVANTAGES,
         variants=variants.ADVANTAGES,
+        inherits=[V_FROM_Q],
     ),
     Question(
         values.q_from_v,
         [
-            Criterion("The expectation over next states", 3, planning_cases.endless_lookaheads),
+            Criterion("The expectation over next states", 2.5, planning_cases.endless_lookaheads),
             Criterion(TERMINAL, 2, planning_cases.terminal_lookaheads),
+            Criterion(LARGE, 0.5, planning_cases.large_lookaheads),
             Criterion(
                 UNCHANGED,
                 1,
@@ -88,11 +93,16 @@ CODE = [
         [
             Criterion("Solves the Bellman equation", 4, planning_cases.endless_evaluations),
             Criterion(TERMINAL, 2, planning_cases.terminal_evaluations),
-            Criterion("Goes on until every value has settled", 1, planning_cases.slow_evaluations),
+            Criterion(
+                "Goes on until every value has settled, however large",
+                1,
+                [planning_cases.slow_evaluations, planning_cases.large_evaluations],
+            ),
             Criterion(UNCHANGED, 1, planning_cases.terminal_evaluations, parts=["changed"]),
         ],
         # Admits any sensible test for having settled, `np.allclose` among them.
         kind=Value(tolerance=5e-4),
+        # It inherits nothing: with some of its helpers' mistakes, the sweeps would never end.
         mistakes=wrong_planning.POLICY_EVALUATION,
         variants=variants.POLICY_EVALUATION,
     ),
@@ -109,12 +119,17 @@ CODE = [
             Criterion(
                 LONG,
                 1,
-                [monte_carlo_cases.repetitive_samples, monte_carlo_cases.long_samples],
+                [
+                    monte_carlo_cases.repetitive_samples,
+                    monte_carlo_cases.large_samples,
+                    monte_carlo_cases.long_samples,
+                    monte_carlo_cases.many_samples,
+                ],
                 parts=["value"],
-                public=monte_carlo_cases.repetitive_samples,
+                public=[monte_carlo_cases.repetitive_samples, monte_carlo_cases.large_samples],
             ),
             Criterion(
-                "Unvisited states, integer rewards, γ = 0 and γ = 1",
+                "An array with unvisited states too; integer rewards, γ = 0 and γ = 1",
                 1,
                 monte_carlo_cases.unusual_samples,
             ),
@@ -123,12 +138,14 @@ CODE = [
         kind=Value(stored.estimate, tolerance=2e-5),
         mistakes=wrong_monte_carlo.MC_PREDICTION,
         variants=variants.MC_PREDICTION,
+        inherits=[DISCOUNTED_RETURNS],
     ),
-    Question(
+    TD0_UPDATE := Question(
         prediction.td0_update,
         [
-            Criterion("The update", 3, td_cases.ordinary_steps),
+            Criterion("The update", 2.5, td_cases.ordinary_steps),
             Criterion(TERMINAL, 1, td_cases.terminal_steps),
+            Criterion(LARGE, 0.5, td_cases.large_steps),
             Criterion(
                 UNCHANGED, 1, [td_cases.ordinary_steps, td_cases.terminal_steps], parts=["changed"]
             ),
@@ -148,6 +165,7 @@ CODE = [
         kind=LEARNING,
         mistakes=wrong_td.TD0_PREDICTION,
         variants=variants.TD0_PREDICTION,
+        inherits=[TD0_UPDATE],
     ),
     Question(
         prediction.td_q_prediction,
@@ -162,12 +180,13 @@ CODE = [
         variants=variants.TD_Q_PREDICTION,
         builds_on=[prediction.td0_update],
     ),
-    Question(
+    N_STEP_TARGET := Question(
         returns.n_step_target,
         [
-            Criterion("n rewards, then a value", 4, n_step_cases.inner_windows),
+            Criterion("n rewards, then a value", 3.5, n_step_cases.inner_windows),
             Criterion(TERMINAL, 1.5, n_step_cases.terminal_windows),
             Criterion(TRUNCATION, 1.5, n_step_cases.truncated_windows),
+            Criterion("γ = 0, and very large values", 0.5, n_step_cases.extreme_windows),
             Criterion(
                 UNCHANGED,
                 1,
@@ -192,6 +211,7 @@ CODE = [
         kind=LEARNING,
         mistakes=wrong_n_step.N_STEP_TD,
         variants=variants.N_STEP_TD,
+        inherits=[N_STEP_TARGET],
         builds_on=[returns.n_step_target, returns.discounted_returns, prediction.td0_update],
     ),
 ]

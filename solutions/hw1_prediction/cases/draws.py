@@ -1,6 +1,7 @@
 """Random numbers, paths and episodes for the cases."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,9 @@ from bellmark.judging.probe import Arguments
 Flags: TypeAlias = tuple[bool, bool]
 
 TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
+LARGE = 1e4
+"""A scale of rewards and values that is past any round limit on them."""
+OVER_A_THOUSAND = 1030
 
 
 def rate(rng: RandomState) -> float:
@@ -60,6 +64,14 @@ def episode(
     return [
         Transition(path[t], actions[t], rewards[t], path[t + 1], *flags[t]) for t in range(length)
     ]
+
+
+def long_walk(rng: RandomState, n_states: int) -> list[Transition]:
+    """Return an episode of over 1,000 steps, which ends in the last state."""
+    path = [*rng.randint(n_states - 1, size=OVER_A_THOUSAND), n_states - 1]
+    start, *_ = steps = episode(rng, path[-31:])
+    earlier = [start._replace(s=int(s), s_next=int(to)) for s, to in pairwise(path[:-30])]
+    return earlier + steps
 
 
 def whole_rewards(steps: list[Transition]) -> list[Transition]:

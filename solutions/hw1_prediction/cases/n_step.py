@@ -6,6 +6,7 @@ from autograder.authoring import Cases
 from bellmark.judging.probe import Arguments
 from solutions.hw1_prediction.cases.draws import (
     BOTH,
+    LARGE,
     TERMINATED,
     TRUNCATED,
     Flags,
@@ -36,10 +37,17 @@ def inner_windows(rng: RandomState) -> Cases:
     for length, t, n in (4, 1, 2), (2, 0, 1), (5, 0, 3), (12, rng.randint(2, 5), rng.randint(4, 7)):
         yield _window(rng, length, t, n) | {"gamma": rng.randint(61, 90) / 100}
     yield _window(rng, 5, 1, 2, scale=0.01) | {"gamma": 1.0}
-    yield _window(rng, 4, 1, 2) | {"gamma": 0.0}
     yield _window(rng, 6, 2, 3, TRUNCATED)
     window = {"t": rng.randint(2, 5), "n": rng.randint(17, 21), "gamma": 0.97}
     yield {"V": numbers(rng, 4), "episode": wandering(rng, 4, 26), **window}
+
+
+def extreme_windows(rng: RandomState) -> Cases:
+    yield _window(rng, 4, 1, 2) | {"gamma": 0.0}
+    for t in 0, 1:
+        case = _window(rng, 3, t, 1, scale=LARGE)
+        steps = [step._replace(r=abs(step.r)) for step in case["episode"]]
+        yield case | {"V": abs(case["V"]), "episode": steps}
 
 
 def _last_windows(rng: RandomState, ending: Flags) -> Cases:
@@ -50,6 +58,7 @@ def _last_windows(rng: RandomState, ending: Flags) -> Cases:
 def terminal_windows(rng: RandomState) -> Cases:
     yield from _last_windows(rng, TERMINATED)
     yield _window(rng, 3, 1, 3, BOTH)
+    yield _window(rng, 2, 0, 2, BOTH)
 
 
 def truncated_windows(rng: RandomState) -> Cases:

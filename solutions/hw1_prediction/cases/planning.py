@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import RandomState
 
 from autograder.authoring import Cases
-from bellmark import Model
+from bellmark import Array, Model
 from bellmark.judging.probe import Arguments
-from solutions.hw1_prediction.cases.draws import distributions, numbers, rate
+from solutions.hw1_prediction.cases.draws import LARGE, distributions, numbers, rate
 
 
 def _model(rng: RandomState, n_states: int, n_actions: int, n_terminal: int = 0) -> Model:
@@ -38,47 +38,65 @@ def terminal_lookaheads(rng: RandomState) -> Cases:
         yield _lookahead(rng, n_states, n_actions, n_terminal)
 
 
+def large_lookaheads(rng: RandomState) -> Cases:
+    case = _lookahead(rng, 2, 2, 0)
+    yield case | {"V": LARGE * np.abs(case["V"])}
+
+
+def large_tables(rng: RandomState) -> Cases:
+    Q = np.abs(numbers(rng, 2, 3)) * [[LARGE, -LARGE, 9 * LARGE], [9, -9, 9]]
+    yield {"Q": Q, "policy": distributions(rng, 2, 3)}
+
+
 def tables_and_policies(rng: RandomState) -> Cases:
     for shape in (2, 3), (3, 3), (rng.randint(5, 9), 4), (1, 2):
         yield {"Q": numbers(rng, *shape), "policy": distributions(rng, *shape)}
     yield {"Q": numbers(rng, 4, 3, scale=0.01), "policy": np.eye(3)[rng.randint(3, size=4)]}
 
 
-def _evaluation(
-    rng: RandomState, n_states: int, n_actions: int, n_terminal: int, gamma: float
-) -> Arguments:
-    model = _model(rng, n_states, n_actions, n_terminal)
-    # With positive rewards the values rise at every sweep, whichever way a change is measured.
-    model = model._replace(R=np.abs(model.R))
+def _evaluation(rng: RandomState, n_states: int, n_actions: int, gamma: float) -> Arguments:
+    """Positive, sizeable rewards let even a poor test for having settled give the right values."""
+    model = _model(rng, n_states, n_actions)
+    model = model._replace(R=10 * np.abs(model.R))
     return {"model": model, "policy": distributions(rng, n_states, n_actions), "gamma": gamma}
 
 
 def endless_evaluations(rng: RandomState) -> Cases:
     for n_states, n_actions in (2, 3), (3, 3), (rng.randint(4, 7), 2):
-        yield _evaluation(rng, n_states, n_actions, 0, rng.randint(25, 45) / 100)
+        yield _evaluation(rng, n_states, n_actions, rng.randint(25, 45) / 100)
 
 
 def terminal_evaluations(rng: RandomState) -> Cases:
-    yield _evaluation(rng, 3, 2, 1, rate(rng))
-    # Undiscounted sweeps through nonsense rows would never end, and a hang explains nothing.
-    case = _evaluation(rng, rng.randint(5, 7), 2, 2, 1.0)
-    P, R, terminal = case["model"]
-    P[terminal], R[terminal] = np.eye(len(P))[terminal, None], 0.0
-    yield case
+    """No terminal state is first or last, where it would also fool a poor test for stopping."""
+    for n_states, ends, gamma in (3, [1], rate(rng)), (4, [2], rate(rng)), (5, [1, 3], 1.0):
+        case = _evaluation(rng, n_states, 2, gamma)
+        P, R, terminal = case["model"]
+        terminal[ends] = True
+        P[:] = 0.4 * P + 0.6 * terminal / len(ends)
+        if gamma == 1:  # sweeps through nonsense rows would never end, and a hang explains nothing
+            P[terminal], R[terminal] = np.eye(n_states)[terminal, None], 0.0
+        yield case
+
+
+def _staying(rng: RandomState, rewards: Array, gamma: float) -> Arguments:
+    """Each state leads only to itself, so a sweep does the same in any order, in place or not."""
+    case = _evaluation(rng, len(rewards), 2, gamma)
+    P, R, _ = case["model"]
+    P[:], R[:] = np.eye(len(P))[:, None], rewards[:, None]
+    return case
 
 
 def slow_evaluations(rng: RandomState) -> Cases:
     """Each case fools another wrong measure of how much a sweep has changed."""
-    case = _evaluation(rng, 2, 2, 0, 0.96)
-    yield case | {"model": case["model"]._replace(R=-case["model"].R / 50)}
-    for settled, sign in (2, 1), (0, 1), (1, -1):
-        case = _evaluation(rng, 3, 2, 0, 0.7)
-        P, R, _ = case["model"]
-        P[settled], R[settled] = np.eye(3)[settled], 0.0
-        R *= sign
+    for signs in [-1, -1], [1, 1, 0], [0, 1, 1], [-1, 0, -1]:
+        yield _staying(rng, np.abs(numbers(rng, len(signs))) * signs, 0.7)
+    yield _staying(rng, numbers(rng, 1) * [1, -1], 0.7)
+    # After 1,000 sweeps the second is still off by about 1e-3. `np.allclose` gets within 4e-4.
+    for reward, gamma in (rng.randint(20, 90) / 1e3, 0.96), (rng.randint(65, 80) / 1e5, 0.995):
+        case = _staying(rng, np.array([rng.randint(20, 60) / 100, reward]), gamma)
+        case["model"].P[0] = 0.0, 1.0  # or stopping early would look like a wrong factor
         yield case
-    # One value falls just as fast as the other rises.
-    case = _evaluation(rng, 2, 1, 0, 0.7)
-    P, R, _ = case["model"]
-    P[:, 0], R[1] = np.eye(2), -R[0]
-    yield case
+
+
+def large_evaluations(rng: RandomState) -> Cases:
+    yield _staying(rng, np.abs(numbers(rng, 2, scale=LARGE)), 0.3)

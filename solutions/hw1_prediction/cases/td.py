@@ -9,10 +9,12 @@ from autograder.authoring import Cases
 from bellmark.judging.probe import Arguments
 from solutions.hw1_prediction.cases.draws import (
     BOTH,
+    LARGE,
     TERMINATED,
     TRUNCATED,
     Flags,
     episode,
+    long_walk,
     looping_paths,
     numbers,
     rates,
@@ -30,12 +32,18 @@ def _td_step(rng: RandomState, n_states: int, terminated: bool, scale: float = 1
 
 
 def ordinary_steps(rng: RandomState) -> Cases:
-    for n_states, scale in (2, 1.0), (3, 1.0), (rng.randint(4, 9), 0.01), (12, 100.0):
+    for n_states, scale in (2, 1.0), (3, 1.0), (rng.randint(4, 9), 0.01), (12, 3.0):
         yield _td_step(rng, n_states, False, scale)
     case = _td_step(rng, 3, False)
     yield case | {"s_next": case["s"]}
     for special in {"r": 0.0}, {"r": -2}, {"gamma": 1.0}, {"gamma": 0.0}, {"alpha": 1.0}:
         yield _td_step(rng, 4, False) | special
+
+
+def large_steps(rng: RandomState) -> Cases:
+    for n_states in 2, 3:
+        case = _td_step(rng, n_states, False, LARGE)
+        yield case | {"V": np.abs(case["V"]), "r": abs(case["r"])}
 
 
 def terminal_steps(rng: RandomState) -> Cases:
@@ -84,6 +92,7 @@ def truncated_episodes(rng: RandomState) -> Cases:
 
 def doubly_ended_episodes(rng: RandomState) -> Cases:
     yield learning(rng, (4,), simple_paths(rng, 4, [3]), [BOTH], stored_at_the_end=None)
+    yield learning(rng, (5,), simple_paths(rng, 5, [2, 4]), [BOTH], stored_at_the_end=None)
 
 
 def looping_episodes(rng: RandomState) -> Cases:
@@ -114,14 +123,19 @@ def looping_action_episodes(rng: RandomState) -> Cases:
     yield learning(rng, (4, 2), looping_paths(rng, 4))
 
 
+def _tables(rng: RandomState, scale: float = 1.0) -> Arguments:
+    """Return starting values for four states, of which the last is terminal."""
+    V, Q = numbers(rng, 4, scale=scale), numbers(rng, 4, 2, scale=scale)
+    V[-1] = Q[-1] = 0.0
+    return {"V": V, "Q": Q}
+
+
 def _wanderings(rng: RandomState, length: int) -> Cases:
     twice = wandering(rng, 4, 14)
-    V, Q = numbers(rng, 4), numbers(rng, 4, 2)
-    V[-1] = Q[-1] = 0.0
     episodes = [twice, wandering(rng, 4, length), list(twice)]
     # A small step keeps the long episode's end in sight after the one that follows it.
     alpha = rng.randint(5, 10) / 100
-    yield {"episodes": episodes, "V": V, "Q": Q, "n": length // 4, "alpha": alpha, "gamma": 0.97}
+    yield {"episodes": episodes, **_tables(rng), "n": length // 4, "alpha": alpha, "gamma": 0.97}
 
 
 def repetitive_episodes(rng: RandomState) -> Cases:
@@ -129,4 +143,10 @@ def repetitive_episodes(rng: RandomState) -> Cases:
 
 
 def long_wanderings(rng: RandomState) -> Cases:
-    return _wanderings(rng, 270)
+    yield from _wanderings(rng, 270)
+    yield {"episodes": [long_walk(rng, 4)], **_tables(rng), "n": 2, **rates(rng)}
+
+
+def large_episodes(rng: RandomState) -> Cases:
+    episodes = [episode(rng, range(4), scale=LARGE)]
+    yield {"episodes": episodes, **_tables(rng, LARGE), "n": 2, **rates(rng)}

@@ -13,7 +13,7 @@ TIME_LIMIT = (
     "the state where it stopped still has a future."
 )
 BOTH_FLAGS = "When `terminated` and `truncated` are both set you bootstrap. Which of them wins?"
-NO_DISCOUNT = "Your result does not depend on γ. What is a reward worth if it comes a step later?"
+NO_DISCOUNT = "What comes later is not discounted. What is a reward worth if it comes a step later?"
 DISCOUNTED_REWARD = "You discount the very next reward too. Which power of γ does R_{t+1} carry?"
 ERROR_SIGN = "Your estimate moves away from its target. Check the sign of the error."
 NO_OLD_ESTIMATE = (
@@ -21,8 +21,8 @@ NO_OLD_ESTIMATE = (
 )
 SWAPPED_WEIGHTS = "Your estimate moves by 1 − α of the error. A small α should make a small step."
 SHRUNK_TWICE = (
-    "The old estimate is taken away twice: once by a factor 1 − α, and again inside the error. "
-    "The update has two forms, and each does it once."
+    "A share α of the old estimate is taken away twice. Have you mixed the update's two forms, "
+    "one with a factor 1 − α and one with an error?"
 )
 FROZEN = (
     "Your targets use the values as they were when the episode began. Each update should be "
@@ -33,7 +33,24 @@ BACKWARDS = (
     "TD updates in the order that things happened."
 )
 FRESH_START = "You start from zeros. The starting values are an argument."
-REVERSED_INPUT = "You reverse the caller's episodes in place, so a second call sees them backwards."
+CHANGED_EPISODES = "The caller's episodes are changed. Do you reverse or shorten them in place?"
+CHANGED_V = "The caller's V is changed. If you need other entries in it, work on a copy."
+CHANGED_Q = "The caller's Q is changed. Operators such as `*=` and `-=` work in place."
+FIRST_STEP = "The first step of each episode is left out. Does your loop reach t = 0?"
+FIRST_EPISODE = "You learn from the first episode only. Is `return` inside the loop?"
+SUCCESSOR = "You update the state that was entered. The step is news about the state that was left."
+ONLY_THE_CHANGE = (
+    "Each estimate is replaced by its change, α times the error. What should that be added to?"
+)
+FULL_STEP = (
+    "Your estimate jumps all the way to its target. It should move only a share α of the way."
+)
+SHRINKING_STEP = "Your steps get smaller with each visit. Here α is the same for every update."
+ROUNDED = "Your values are rounded. Round only what you print."
+INVERTED_MASK = (
+    "You bootstrap only when the next state is terminal. Is your test the wrong way round?"
+)
+DISCOUNTED_ESTIMATE = "Your γ multiplies the old estimate too. Check the brackets."
 FROM_EPISODE_START = (
     "Your discounting counts from the start of the episode. The return from step t starts a new "
     "clock at t."
@@ -59,8 +76,10 @@ BEST_ACTION = (
     "You use the best action's value. That describes a greedy policy, not the one being evaluated."
 )
 UNIFORM = "You average the actions equally. The policy prefers some of them."
-WRONG_AXIS = "Your sum or your subtraction runs along the wrong axis. Rows are states."
+WRONG_AXIS = (
+    "Your result is worked out along the wrong axis. Rows are states, and columns are actions."
+)
 BY_SEARCH = (
-    "You find a step's position by searching the episode for it. "
-    "What does `index` return when the same step comes twice?"
+    "When the same step comes twice in an episode, the second is treated as if it were the first. "
+    "Do you find a step's position by searching for it?"
 )
