@@ -28,6 +28,7 @@ from solutions.hw2_control.mistakes import backups as wrong_backups
 from solutions.hw2_control.mistakes import loops as wrong_loops
 from solutions.hw2_control.mistakes import monte_carlo as wrong_monte_carlo
 from solutions.hw2_control.mistakes import policies as wrong_policies
+from solutions.hw2_control.mistakes import randomness as hidden_faults
 from solutions.hw2_control.variants import backups as other_backups
 from solutions.hw2_control.variants import loops as other_loops
 from solutions.hw2_control.variants import policies as other_policies
@@ -37,7 +38,28 @@ NEGATIVE = "Very negative values are handled"
 TERMINAL = "A terminal state has no value"
 TRUNCATED = "A truncated step ends the episode, but still bootstraps"
 VALUE, CHOICES, CHANGED = ["value"], ["choices"], ["changed"]
-REPLAY = Replay(remember=[policies.epsilon_greedy_probs])
+LARGE = "Large values are not cut off"
+REPLAY = Replay(remember=[policies.epsilon_greedy_probs], seeds_apart=True)
+NO_SEED_OR_LIMIT = Criterion(
+    "It has no constant seed, and no limit of its own on steps",
+    0.5,
+    runs.varied_episodes,
+    parts=["seeds", "limits"],
+    public=[runs.public_ties, runs.public_exploration],
+)
+
+PROBABILITIES = Question(
+    policies.epsilon_greedy_probs,
+    [
+        Criterion("The probabilities are right with one maximum", 3, rows.one_maximum),
+        Criterion(TIES, 1, rows.tied_maxima),
+        Criterion(NEGATIVE, 0.5, rows.negative_rows),
+        Criterion("q is left unchanged", 0.5, rows.one_maximum, parts=CHANGED),
+    ],
+    kind=Value(scale=1),
+    mistakes=wrong_policies.PROBABILITIES,
+    variants=other_policies.PROBABILITIES,
+)
 
 POLICIES = [
     Question(
@@ -45,7 +67,8 @@ POLICIES = [
         [
             Criterion("The best action gets all the probability", 2, rows.plain_tables),
             Criterion(TIES, 1, rows.tied_tables),
-            Criterion("Q is left unchanged", 1, rows.plain_tables, parts=CHANGED),
+            Criterion(NEGATIVE, 0.5, rows.negative_tables),
+            Criterion("Q is left unchanged", 0.5, rows.plain_tables, parts=CHANGED),
         ],
         kind=Value(scale=1),
         mistakes=wrong_policies.GREEDY_POLICY,
@@ -55,25 +78,18 @@ POLICIES = [
         policies.policy_iteration,
         [
             Criterion("It finds the optimal values", 3, rows.endless_models),
-            Criterion("γ may be 0, or near 1 with values that fall", 1, rows.slow_models),
+            Criterion(
+                "γ may be 0 or near 1, values may be small or large, and one action always best",
+                1,
+                [rows.slow_models, rows.small_models, rows.extreme_models, rows.one_way_models],
+            ),
             Criterion(TERMINAL, 2, rows.ending_models),
         ],
         kind=Value(tolerance=1e-4),  # evaluation by sweeps stops a little short
-        mistakes=wrong_policies.POLICY_ITERATION,
+        mistakes=[*wrong_policies.POLICY_ITERATION, *hidden_faults.POLICY_ITERATION],
         variants=other_policies.POLICY_ITERATION,
     ),
-    Question(
-        policies.epsilon_greedy_probs,
-        [
-            Criterion("The probabilities are right with one maximum", 3, rows.one_maximum),
-            Criterion(TIES, 1, rows.tied_maxima),
-            Criterion(NEGATIVE, 0.5, rows.negative_rows),
-            Criterion("q is left unchanged", 0.5, rows.one_maximum, parts=CHANGED),
-        ],
-        kind=Value(scale=1),
-        mistakes=wrong_policies.PROBABILITIES,
-        variants=other_policies.PROBABILITIES,
-    ),
+    PROBABILITIES,
     Question(
         policies.epsilon_greedy,
         [
@@ -105,11 +121,13 @@ def _update(
     mistakes: Sequence[Mistake],
     variants: Sequence[Variant] = (),
     also: Sequence[Criterion] = (),
+    inherits: Sequence[Question] = (),
 ) -> Question:
     return Question(
         reference,
         [
-            Criterion("The update is right on an ordinary step", 3, steps.ordinary_steps),
+            Criterion("The update is right on an ordinary step", 2.5, steps.ordinary_steps),
+            Criterion(LARGE, 0.5, steps.large_steps),
             Criterion(TERMINAL, 1, steps.terminal_steps),
             *also,
             Criterion(
@@ -119,7 +137,16 @@ def _update(
                 parts=CHANGED,
             ),
         ],
-        mistakes=[*wrong_backups.TEMPORAL_DIFFERENCE, *wrong_backups.OF_THE_RESULT, *mistakes],
+        mistakes=[
+            wrong_backups.NO_MASK,
+            wrong_backups.WRITES,
+            *mistakes,
+            *wrong_backups.AT_THE_END,
+            *wrong_backups.TEMPORAL_DIFFERENCE,
+            *wrong_backups.OF_THE_RESULT,
+            hidden_faults.CLAMPED_ENTRY,
+        ],
+        inherits=inherits,
         variants=[*other_backups.UPDATE, *variants],
     )
 
@@ -131,6 +158,7 @@ UPDATES = [
         wrong_backups.EXPECTED_SARSA,
         other_backups.EXPECTED_SARSA,
         also=[Criterion(TIES, 1, steps.steps_into_ties)],
+        inherits=[PROBABILITIES],
     ),
     _update(
         backups.q_learning_update,
@@ -139,10 +167,15 @@ UPDATES = [
     ),
     _update(backups.double_q_update, wrong_backups.DOUBLE_Q, other_backups.DOUBLE_Q),
 ]
+SARSA_UPDATE, _, Q_UPDATE, DOUBLE_Q_UPDATE = UPDATES
 
 
 def _loop(
-    reference: Function, draws: str, mistakes: Sequence[Mistake], variants: Sequence[Variant]
+    reference: Function,
+    update: Question,
+    draws: str,
+    mistakes: Sequence[Mistake],
+    variants: Sequence[Variant],
 ) -> Question:
     ordinary = [runs.short_episodes, runs.exploring_episodes]
     return Question(
@@ -150,7 +183,7 @@ def _loop(
         [
             Criterion(
                 "Every step updates the right entry, rightly",
-                5,
+                4,
                 ordinary,
                 parts=VALUE,
                 public=runs.public_steps,
@@ -171,10 +204,13 @@ def _loop(
             Criterion(
                 TIES, 1, runs.tied_episodes, parts=["value", "actions"], public=runs.public_ties
             ),
+            Criterion(LARGE, 0.5, runs.large_rewards, parts=VALUE),
+            NO_SEED_OR_LIMIT,
         ],
         kind=REPLAY,
-        mistakes=mistakes,
+        mistakes=[*mistakes, *hidden_faults.ANY_LOOP, *hidden_faults.CONSTANT_EPSILON],
         variants=variants,
+        inherits=[update, PROBABILITIES],
     )
 
 
@@ -186,7 +222,7 @@ LOOPS = [
         [
             Criterion(
                 "Each entry is the mean of its returns",
-                4,
+                3.5,
                 [runs.greedy_episodes, runs.repeated_episodes],
                 parts=VALUE,
                 public=runs.public_returns,
@@ -210,26 +246,42 @@ LOOPS = [
                 1,
                 runs.unfinished_episodes,
                 parts=VALUE,
+                public=runs.public_unfinished,
             ),
             Criterion(
-                "γ may be 0 or 1, and episodes may be long",
+                "γ may be 0 or 1, episodes may be long, and values large",
                 0.5,
-                [runs.extreme_discounts, runs.long_episodes],
+                [runs.extreme_discounts, runs.long_episodes, runs.large_rewards],
                 parts=VALUE,
-                public=runs.extreme_discounts,
+                public=[runs.extreme_discounts, runs.large_rewards],
             ),
             Criterion(TIES, 0.5, runs.tied_episodes, public=runs.public_ties),
+            NO_SEED_OR_LIMIT,
         ],
         kind=REPLAY,
-        mistakes=wrong_monte_carlo.CONTROL,
+        mistakes=[*wrong_monte_carlo.CONTROL, *hidden_faults.ANY_LOOP, hidden_faults.CLAMPED_TABLE],
         variants=other_loops.MONTE_CARLO,
+        inherits=[PROBABILITIES],
     ),
-    _loop(control.sarsa, ACTS, wrong_loops.SARSA, other_loops.SARSA),
-    _loop(control.q_learning, ACTS, wrong_loops.Q_LEARNING, other_loops.Q_LEARNING),
+    _loop(
+        control.sarsa,
+        SARSA_UPDATE,
+        ACTS,
+        [*wrong_loops.SARSA, hidden_faults.CLAMPED_TABLE],
+        other_loops.SARSA,
+    ),
+    _loop(
+        control.q_learning,
+        Q_UPDATE,
+        ACTS,
+        [*wrong_loops.Q_LEARNING, hidden_faults.CLAMPED_TABLE],
+        other_loops.Q_LEARNING,
+    ),
     _loop(
         control.double_q_learning,
+        DOUBLE_Q_UPDATE,
         "Actions are ε-greedy for Q1 + Q2, and the coin is fair",
-        wrong_loops.DOUBLE_Q,
+        [*wrong_loops.DOUBLE_Q, *hidden_faults.SHARED_COIN, hidden_faults.CLAMPED_TABLES],
         other_loops.DOUBLE_Q,
     ),
     Question(
@@ -237,17 +289,18 @@ LOOPS = [
         [
             Criterion("Every transition makes its update, in order", 2.5, steps.stored_steps),
             Criterion(
-                "Many sweeps, many transitions, and ones that repeat",
+                "Many sweeps, many transitions, ones that repeat, and large values",
                 0.5,
-                [steps.stored_repeats, steps.stored_plenty],
-                public=steps.stored_repeats,
+                [steps.stored_repeats, steps.stored_plenty, steps.stored_extremes],
+                public=[steps.stored_repeats, steps.stored_extremes],
             ),
             Criterion(TERMINAL, 1, steps.stored_endings),
             Criterion("A truncated step still bootstraps", 1, steps.stored_truncations),
         ],
         kind=Value(stored.learn, tolerance=2e-5),
-        mistakes=wrong_loops.STORED,
+        mistakes=[*wrong_loops.STORED, hidden_faults.SWEEP_LIMIT, hidden_faults.CLAMPED_TABLE],
         variants=other_loops.STORED,
+        inherits=[Q_UPDATE],
     ),
 ]
 

@@ -167,6 +167,7 @@ def public_truncation(rng: RandomState) -> Cases:
 def public_ties(rng: RandomState) -> Cases:
     yield loop_case(rng, ["a."], 4, 0.0, tied=True)
     yield loop_case(rng, ["a."], 3, 0.0, tied=True)
+    yield loop_case(rng, ["a.", "a."], 3, 0.0, tied=True)
 
 
 def public_returns(rng: RandomState) -> Cases:

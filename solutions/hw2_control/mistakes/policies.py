@@ -1,27 +1,34 @@
 """Mistakes in greedy and ε-greedy policies, policy iteration and the exploration schedule."""
 
-from autograder.authoring import Mistake
+import numpy as np
+
+from autograder.authoring import HALF, LITTLE, SLIP, Mistake
 from autograder.cases.case import Trial
+from autograder.cases.versions import REFERENCE
+from bellmark import Array
 from bellmark.judging.chance import tally_of
+from bellmark.judging.compare import as_numbers
+from reference_impl.policies import policy_iteration
 
 _GREEDY = "greedy = q == q.max()"
 _EXPLORING = "epsilon / len(q) +"
 _RETURN = "return epsilon / len(q) + greedy * ((1 - epsilon) / np.count_nonzero(greedy))"
 
 _ONE_MAXIMISER = (
-    "When several actions share the highest value, only one of them is treated as greedy. "
+    "When some of the actions share the highest value, only one of them is treated as greedy. "
     "What does argmax return for a tie, and what should happen?"
 )
 _FINITE_START = (
     "The best action is lost when every value is very negative. "
     "What does your search for the maximum start from?"
 )
-_FOUR_ACTIONS = "It is right only when there are four actions. How many does this row have?"
+_FOUR_ACTIONS = "It acts as if there were always four actions. How many does this row have?"
 _WHOLE_MASS = "Each tied action gets the whole of the greedy probability. What must they sum to?"
 _NO_GREEDY_SHARE = (
     "The greedy action is missing its share of the exploration. "
     "When the agent explores, can it not pick that action too?"
 )
+NEVER_EXPLORES = "It always takes a greedy action, and never explores. Where is ε used?"
 _SAME_EVERY_TIME = (
     "Given the same row, it returns the same action every time, even when it should explore. "
     "Is the draw made afresh at each call? A stored choice repeats, and so does a generator "
@@ -30,16 +37,16 @@ _SAME_EVERY_TIME = (
 
 EPSILON_SWAPPED = Mistake(
     "epsilon-is-the-greedy-chance",
-    "It acts greedily with probability ε and explores otherwise. Which is ε the chance of?",
+    "With a small ε it acts mostly at random, where it should be mostly greedy. "
+    "Which is ε the chance of?",
     edits={_GREEDY: f"epsilon = 1 - epsilon; {_GREEDY}"},
+    keeps=HALF,
 )
 EXPLORES_ONLY_OTHERS = Mistake(
     "explores-only-other-actions",
     "Exploration picks only among the actions that are not greedy. Which should it cover?",
-    edits={
-        _GREEDY: f"{_GREEDY}; others = greedy if greedy.all() else ~greedy",
-        _EXPLORING: "epsilon * others / others.sum() +",
-    },
+    edits={_EXPLORING: "epsilon * (others := ~greedy | greedy.all()) / others.sum() +"},
+    keeps=SLIP,
 )
 TIES_NOT_SHARED = [
     Mistake(
@@ -57,15 +64,24 @@ NEVER_EXPLORES_THE_LAST = Mistake(
     "never-explores-the-last-action",
     "Exploration never picks the last action. Is the upper bound of your draw included?",
     edits={_EXPLORING: "epsilon * (np.arange(len(q)) < len(q) - 1) / (len(q) - 1) +"},
+    keeps=SLIP,
+)
+NORMAL_COIN = Mistake(
+    "explores-by-a-normal-draw",
+    "It explores about half of the time even when ε is 0. "
+    "Is the number that you compare with ε uniform between 0 and 1?",
+    above="from statistics import NormalDist",
+    edits={_GREEDY: f"epsilon = NormalDist().cdf(epsilon); {_GREEDY}"},
+    keeps=HALF,
 )
 
 _IN_EITHER = [
+    *TIES_NOT_SHARED,
     EPSILON_SWAPPED,
     EXPLORES_ONLY_OTHERS,
-    *TIES_NOT_SHARED,
     Mistake(
         "ties-only-when-all-equal",
-        "Ties are shared only when the whole row is equal. What if just two actions are tied?",
+        _ONE_MAXIMISER,
         edits={_GREEDY: "greedy = np.arange(len(q)) == q.argmax() if np.ptp(q) else q == q"},
     ),
     Mistake(
@@ -96,6 +112,7 @@ _IN_EITHER = [
         "action-zero-taken-as-false",
         "When action 0 is the best, it acts as if there were no best action. Is 0 true or false?",
         edits={_GREEDY: f"{_GREEDY} if q.argmax() else np.ones(len(q), bool)"},
+        keeps=HALF,
     ),
     NEVER_EXPLORES_THE_LAST,
 ]
@@ -106,11 +123,31 @@ PROBABILITIES = [
         "greedy-lacks-exploration-share",
         _NO_GREEDY_SHARE,
         edits={f"{_EXPLORING} greedy": "~greedy * epsilon / len(q) + greedy"},
+        keeps=HALF,
     ),
     Mistake(
         "each-tie-gets-the-whole-share", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}
     ),
-    Mistake("assumes-four-actions", _FOUR_ACTIONS, edits={"len(q)": "4"}),
+    Mistake(
+        "exploration-not-shared-out",
+        "Every action gets the whole of ε. What must the probabilities sum to?",
+        edits={_EXPLORING: "epsilon +"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "exploration-shared-among-too-few",
+        "Every action gets too large a share of ε. Among how many actions is it shared?",
+        edits={_EXPLORING: "epsilon / (len(q) - 1) +"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "greedy-share-too-large",
+        "The greedy action gets more than 1 − ε on top of its share of the exploration. "
+        "What must the probabilities sum to?",
+        edits={"(1 - epsilon)": "(1 - epsilon + epsilon / len(q))"},
+        keeps=HALF,
+    ),
+    Mistake("assumes-four-actions", _FOUR_ACTIONS, edits={"len(q)": "4"}, keeps=HALF),
 ]
 
 
@@ -138,9 +175,7 @@ DRAWS = [
             _RETURN: "p = np.where(greedy, (1 - epsilon) / greedy.sum(), epsilon / len(q))\n"
             "    return p / p.sum()"
         },
-    ),
-    Mistake(
-        "each-tie-gets-the-whole-share", _WHOLE_MASS, edits={" / np.count_nonzero(greedy)": ""}
+        keeps=HALF,
     ),
     Mistake(
         "assumes-four-actions",
@@ -150,6 +185,7 @@ DRAWS = [
             return rng.integers(4)
         return rng.choice(np.flatnonzero(q == q.max()))
         """,
+        keeps=HALF,
     ),
     Mistake(
         "one-draw-used-twice",
@@ -159,6 +195,23 @@ DRAWS = [
         u = rng.random()
         return int(u * len(q)) if u < epsilon else rng.choice(np.flatnonzero(q == q.max()))
         """,
+        keeps=HALF,
+    ),
+    NORMAL_COIN,
+    Mistake(
+        "draws-past-the-last-action",
+        "Exploration can return an index that is one past the last action. "
+        "Is the upper bound of your draw included?",
+        edits={
+            _EXPLORING: "epsilon / (len(q) + 1) +",
+            "choice(len(q),": "choice(len(q) + 1,",
+            "p=": "p=[*",
+            "epsilon))": "epsilon), epsilon / (len(q) + 1)])",
+        },
+        keeps=SLIP,
+    ),
+    Mistake(
+        "never-explores", NEVER_EXPLORES, edits={_GREEDY: f"epsilon = 0; {_GREEDY}"}, keeps=LITTLE
     ),
     Mistake(
         "reseeds-every-call",
@@ -170,6 +223,7 @@ DRAWS = [
         "returns-the-value-not-the-action",
         "It returns the highest value, where the action that has it is wanted.",
         body="return rng.integers(len(q)) if rng.random() < epsilon else q.max()",
+        keeps=HALF,
     ),
     Mistake(
         "shuffles-the-row-in-place",
@@ -195,11 +249,13 @@ DRAWS = [
     ),
 ]
 
+_BEST = "np.equal(Q, Q.max(axis=1, keepdims=True))"
+
 GREEDY_POLICY = [
     Mistake(
         "ties-go-to-the-first-action",
         _ONE_MAXIMISER,
-        body="return np.eye(Q.shape[1])[Q.argmax(axis=1)]",
+        edits={_BEST: "np.eye(Q.shape[1])[Q.argmax(axis=1)]"},
     ),
     Mistake(
         "each-tie-gets-the-whole-share",
@@ -210,14 +266,104 @@ GREEDY_POLICY = [
         "returns-actions-not-probabilities",
         "It returns one action for each state. The policy is wanted as a table of probabilities.",
         body="return Q.argmax(axis=1)",
+        keeps=HALF,
+    ),
+    Mistake(
+        "ties-go-to-the-last-action",
+        _ONE_MAXIMISER,
+        edits={_BEST: "np.eye(Q.shape[1])[-1 - Q[:, ::-1].argmax(axis=1)]"},
+    ),
+    Mistake(
+        "maximum-starts-at-zero",
+        _FINITE_START.replace("very ", ""),
+        edits={"return": "best[Q.max(axis=1) <= 0] = np.arange(Q.shape[1]) == 0; return"},
+    ),
+    Mistake(
+        "maximum-over-whole-table",
+        "Only the best entry of the whole table counts as greedy. "
+        "What does each state choose among?",
+        edits={"Q.max(axis=1, keepdims=True)": "Q.max()"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "maximum-over-states",
+        "It finds each action's best state, and not each state's best action. Which axis is which?",
+        edits={"Q.max(axis=1,": "Q.max(axis=0,"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "whole-table-sums-to-one",
+        "The whole table sums to 1, where each state's row should.",
+        edits={"best.sum(axis=1, keepdims=True)": "best.sum()"},
+        keeps=HALF,
     ),
 ]
+
+_POLICY_RETURNED = "It returns the policy, where the policy's action values Q are wanted."
+_NOT_SETTLED = (
+    "The values are near the optimal ones, but stop short of them. "
+    "Does evaluation go on until no value moves, up or down, by 1e-8?"
+)
+_BY_SWEEPS = """
+P, R, terminal = model
+actions = np.zeros(len(R), int)
+for _round in range(30):
+    V = np.zeros(len(R))
+    while True:
+        old = V.copy()
+        for s in np.flatnonzero(~terminal):
+            V[s] = R[s, actions[s]] + gamma * P[s, actions[s]] @ {source}
+        if {settled}:
+            break
+    Q = (R + gamma * P @ V) * ~terminal[:, None]
+    if (Q.argmax(axis=1) == actions).all():
+        break
+    actions = Q.argmax(axis=1)
+return Q
+"""
+
+
+def _after_rounds(n: int) -> dict[str, str]:
+    return {"while True": f"for turn in range({n})", "< 1e-8": f"< 1e-8 or turn == {n - 1}"}
+
+
+def _failures(trials: list[Trial]) -> list[tuple[Array, Array]]:
+    """Return each wrong table with the right one, or nothing if any result is not such a table."""
+    pairs = []
+    for trial in trials:
+        found = as_numbers(trial.observation.get("value"))
+        wanted = policy_iteration(**trial.case.arguments)
+        if found is None or found.shape != wanted.shape:
+            return []
+        if trial.case.question.kind.doubt(trial, REFERENCE, ["value"]):
+            pairs.append((found, wanted))
+    return pairs
+
+
+# How far short a sweep stops depends on how it is written, so these two go by symptoms.
+
+
+def _only_imprecise(trials: list[Trial]) -> bool:
+    failures = _failures(trials)
+    return len(failures) > 1 and all(
+        np.abs(found - wanted).max() < 0.03 * max(1, np.abs(wanted).max())
+        for found, wanted in failures
+    )
+
+
+def _too_high_when_falling(trials: list[Trial]) -> bool:
+    failures = _failures(trials)
+    return len(failures) > 1 and all(
+        (wanted < found).all() and (found < 0).all() for found, wanted in failures
+    )
+
 
 POLICY_ITERATION = [
     Mistake(
         "stops-after-one-evaluation",
         "These are the values of the uniform policy. Is the improved policy ever evaluated?",
         edits={"< 1e-8": "> -1"},
+        keeps=LITTLE,
     ),
     Mistake(
         "ignores-terminal-states",
@@ -226,13 +372,93 @@ POLICY_ITERATION = [
     ),
     Mistake(
         "terminal-rows-not-zero",
-        "The rest is right, but the rows of terminal states are not zero.",
+        "The rows of terminal states are not zero. What can an action there still earn?",
         edits={"return Q": "return R + gamma * P @ V"},
     ),
     Mistake(
         "returns-v-not-q",
         "It returns the state values V, where the action values Q are wanted.",
         edits={"return Q": "return V"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "returns-the-policy", _POLICY_RETURNED, edits={"return Q": "return policy"}, keeps=HALF
+    ),
+    Mistake(
+        "returns-the-best-actions",
+        _POLICY_RETURNED,
+        edits={"return Q": "return Q.argmax(axis=1)"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "terminal-states-cleared-too-late",
+        "The states that lead to a terminal state still count on a value from it. "
+        "What is V of a terminal state during evaluation?",
+        edits={"policy * ~terminal[:, None]": "policy"},
+    ),
+    Mistake(
+        "terminal-states-pay-once",
+        "A terminal state is worth its row of R here. What is its value, whatever that row holds?",
+        edits={
+            "(acting * R)": "(policy * R)",
+            "@ V) * ~terminal[:, None]": "@ V); Q[terminal] = R[terminal]",
+        },
+    ),
+    Mistake(
+        "gamma-is-fixed",
+        "It discounts by 0.9, whatever γ is. Is `gamma` passed on to every helper?",
+        edits={"n_states, n_actions = R.shape": "n_states, n_actions = R.shape; gamma = 0.9"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "evaluation-has-its-own-gamma",
+        "Evaluation discounts by 0.9, whatever γ is. Is `gamma` passed on to it?",
+        edits={"gamma * P_policy": "0.9 * P_policy", **_after_rounds(30)},
+        keeps=HALF,
+    ),
+    Mistake(
+        "reward-discounted-too",
+        "The reward is discounted as well as the next value. Which of them lies in the future?",
+        edits={"    previous = np.full": "    R = gamma * R\n    previous = np.full"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "stops-after-one-improvement",
+        "The policy is improved only once. Can the improved policy not be improved again?",
+        edits=_after_rounds(2),
+        keeps=HALF,
+    ),
+    Mistake(
+        "evaluates-only-the-first-action",
+        "These are the values of always taking action 0. Is the improved policy ever evaluated?",
+        edits={
+            "np.full((n_states, n_actions), 1 / n_actions)": "np.eye(n_actions)[[0] * n_states]",
+            "< 1e-8": "> -1",
+        },
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "evaluation-stops-early",
+        _NOT_SETTLED,
+        body=_BY_SWEEPS.format(settled="np.abs(V - old).max() < 1e-3", source="old"),
+    ),
+    Mistake(
+        "evaluation-in-place-stops-early",
+        _NOT_SETTLED,
+        body=_BY_SWEEPS.format(settled="np.abs(V - old).max() < 1e-3", source="V"),
+    ),
+    Mistake(
+        "values-not-settled",
+        _NOT_SETTLED,
+        body=_BY_SWEEPS.format(settled="np.abs(V - old).max() < 3e-4", source="V"),
+        symptom=_only_imprecise,
+    ),
+    Mistake(
+        "evaluation-ignores-falling-values",
+        "The values stay too high where they have to fall. Does your test for having settled "
+        "notice a change downwards?",
+        body=_BY_SWEEPS.format(settled="(V - old).max() < 1e-8", source="V"),
+        symptom=_too_high_when_falling,
     ),
 ]
 
@@ -241,13 +467,36 @@ NO_CAP = "ε comes out above 1 when ε₀ is large. What is the most that a prob
 OFF_BY_ONE = "The schedule is one episode out. What is k in the first episode?"
 
 SCHEDULE = [
-    Mistake("epsilon-decays-as-one-over-k", TOO_FAST, edits={"k**0.5": "k"}),
-    Mistake("epsilon-decays-geometrically", TOO_FAST, edits={"/ k**0.5": "* 0.99**k"}),
+    Mistake("epsilon-decays-as-one-over-k", TOO_FAST, edits={"k**0.5": "k"}, keeps=HALF),
     Mistake(
-        "epsilon-not-capped", NO_CAP, edits={"min(1.0, epsilon0 / k**0.5)": "epsilon0 / k**0.5"}
+        "epsilon-decays-geometrically", TOO_FAST, edits={"/ k**0.5": "* 0.99**k"}, keeps=LITTLE
     ),
-    Mistake("schedule-one-episode-ahead", OFF_BY_ONE, edits={"k**0.5": "(k + 1) ** 0.5"}),
+    Mistake("epsilon-not-capped", NO_CAP, edits={"1.0": "np.inf"}),
     Mistake(
-        "schedule-one-episode-behind", OFF_BY_ONE, edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"}
+        "schedule-one-episode-ahead", OFF_BY_ONE, edits={"k**0.5": "(k + 1) ** 0.5"}, keeps=SLIP
+    ),
+    Mistake(
+        "schedule-one-episode-behind",
+        OFF_BY_ONE,
+        edits={"k**0.5": "max(k - 1, 1e-12) ** 0.5"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "epsilon-has-a-floor",
+        "ε stops falling in late episodes. Does the schedule have a lower limit?",
+        edits={"return min": "return max(0.01, min", "0.5)": "0.5))"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "root-of-the-whole-fraction",
+        "The square root covers ε₀ as well as k. Which of them is under it?",
+        edits={"epsilon0 /": "epsilon0**0.5 /"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "scale-capped-before-dividing",
+        "It is ε₀ that is capped at 1, before the division. Which number is the probability?",
+        edits={"epsilon0 /": "min(1.0, epsilon0) /"},
+        keeps=SLIP,
     ),
 ]
