@@ -25,14 +25,21 @@ def play_with_features(fn: Function, arguments: Arguments) -> Observation:
     actions" and "value".
     """
     X, steps = arguments["features"], arguments.pop("_steps")
+
+    def features(s: int) -> Array:
+        if isinstance(s, tuple):
+            raise TypeError("`features` needs a state. `env.reset()` returns (state, info).")
+        return X[s].copy()
+
     live = {
         "env": {"n_states": len(X), "n_actions": len(arguments["W"]), "steps": steps},
-        "features": lambda s: X[s].copy(),
+        "features": features,
         "policy": digit_policy,
     }
     seen = play(fn, arguments | live)
+    early = "" if len(seen["actions"]) == len(steps) else " before the last episode had ended"
     return {
-        "how it stopped": seen["stopped"] or "by returning",
+        "how it stopped": seen["stopped"] or f"by returning{early}",
         "the actions": seen["actions"],
         "value": seen["value"],
     }

@@ -8,10 +8,13 @@ from numpy.random import RandomState
 
 from autograder.authoring import Cases, discount
 from bellmark import Array
+from bellmark.deep import Batch
 from bellmark.harnesses.live import Live
 from bellmark.harnesses.specs import Spec, batch, network, network_from, tensor
 from bellmark.judging.probe import Arguments
-from solutions.hw3_approximation.cases.draws import MARGIN, features, numbers
+from solutions.hw3_approximation.cases.draws import LARGE, MARGIN, features, numbers
+
+LONG_BATCH = 130
 
 
 def _acting(rng: RandomState, greedy: int, n_actions: int, epsilon: float) -> Arguments:
@@ -69,6 +72,7 @@ def _bootstrapping(rng: RandomState, size: int, n_actions: int, ends: bool = Fal
 def double_batches(rng: RandomState) -> Cases:
     """Where the batch is as long as a row, a wrong axis raises no error."""
     yield _bootstrapping(rng, 3, 3)
+    yield _bootstrapping(rng, 4, 4)
     case = _bootstrapping(rng, rng.randint(5, 9), 4)
     for net in case["q_net"], case["target_net"]:
         net["biases"][-1] -= 4
@@ -80,9 +84,18 @@ def terminal_double_batches(rng: RandomState) -> Cases:
     yield _bootstrapping(rng, rng.randint(6, 9), 5, ends=True)
 
 
-def single_double_batches(rng: RandomState) -> Cases:
+def extreme_double_batches(rng: RandomState) -> Cases:
+    """Two batches of one, a batch of large values of both signs, and a long batch."""
     yield _bootstrapping(rng, 1, 3)
     yield _bootstrapping(rng, 1, 3) | {"gamma": 0.0}
+    case = _bootstrapping(rng, 4, 3)
+    case["batch"]["rewards"] = LARGE * np.abs(case["batch"]["rewards"]) * np.float32([1, -1, 1, -1])
+    for numbers_of_layers in case["target_net"]["weights"], case["target_net"]["biases"]:
+        numbers_of_layers[-1] *= LARGE
+    yield case
+    case = _bootstrapping(rng, 5, 3)  # its rows are repeated, so that none has a near tie
+    rows = np.arange(LONG_BATCH) % 5
+    yield case | {"batch": batch(**{name: case["batch"][name][rows] for name in Batch._fields})}
 
 
 def _without_q_net(cases: Cases) -> Cases:
@@ -97,14 +110,17 @@ def terminal_batches(rng: RandomState) -> Cases:
     return _without_q_net(terminal_double_batches(rng))
 
 
-def single_batches(rng: RandomState) -> Cases:
-    return _without_q_net(single_double_batches(rng))
+def extreme_batches(rng: RandomState) -> Cases:
+    return _without_q_net(extreme_double_batches(rng))
 
 
 def _fitting(rng: RandomState, size: int, n_actions: int, scale: float = 1.0) -> Arguments:
-    """The first action is not greedy, and the errors lie on both sides of 0 and of ±1."""
-    q_net, steps = network(rng, [3, 4, n_actions]), _experience(rng, size, n_actions, ends=True)
-    Q = _values(q_net, steps["states"])
+    """The first action is neither greedy nor 0. The errors lie on both sides of 0 and of ±1."""
+    while True:
+        q_net, steps = network(rng, [3, 4, n_actions]), _experience(rng, size, n_actions, ends=True)
+        Q = _values(q_net, steps["states"])
+        if Q[0].argmin() != 0:
+            break
     steps["actions"][0] = Q[0].argmin()
     errors = np.resize([2.5, -0.6, 0.7, -3.0], size) * rng.uniform(0.8, 1.2, size)
     targets = Q[range(size), steps["actions"]] + scale * errors
@@ -117,8 +133,10 @@ def fits(rng: RandomState) -> Cases:
     yield _fitting(rng, 4, 3, scale=8)
 
 
-def single_fits(rng: RandomState) -> Cases:
+def extreme_fits(rng: RandomState) -> Cases:
     yield _fitting(rng, 1, 3)
+    yield _fitting(rng, 4, 3, scale=LARGE / 8)
+    yield _fitting(rng, LONG_BATCH, 3)
 
 
 def _pair(rng: RandomState, sizes: Sequence[int], step: int, period: int, tau: float) -> Arguments:
@@ -127,12 +145,23 @@ def _pair(rng: RandomState, sizes: Sequence[int], step: int, period: int, tau: f
 
 
 def due_updates(rng: RandomState) -> Cases:
+    """The step and the period are both 1, so that most faults in the timing do not show here."""
     yield _pair(rng, [2, 1], 1, 1, discount(rng))
-    yield _pair(rng, [2, 3, 2, 2], rng.randint(2, 99), 1, 0.005)
-    yield _pair(rng, [2, 3, 2], rng.randint(2, 99), 1, 1.0)
+    yield _pair(rng, [2, 3, 2, 2], 1, 1, 0.005)
+    yield _pair(rng, [2, 3, 2], 1, 1, 1.0)
 
 
 def periodic_updates(rng: RandomState) -> Cases:
-    period = rng.randint(3, 300)
-    for step in period, period - 1, period + 1, period * rng.randint(2, 9):
-        yield _pair(rng, [2, 1], step, period, 1.0 if step == period else discount(rng))
+    period = rng.randint(4, 300)
+    yield _pair(rng, [2, 1], period, period, 1.0)
+    for multiple in 2, rng.randint(3, 9):
+        yield _pair(rng, [2, 1], multiple * period, period, discount(rng))
+    yield _pair(rng, [2, 1], rng.randint(10**6, 10**7), 1, discount(rng))
+
+
+def idle_steps(rng: RandomState) -> Cases:
+    period = 2 * rng.randint(3, 150)
+    for step in period - 1, period + 1, 1, period // 2, 3 * period - 1:
+        yield _pair(rng, [2, 1], step, period, discount(rng))
+    for step in period + 2, period - 2:
+        yield _pair(rng, [2, 1], step, period, 1.0)

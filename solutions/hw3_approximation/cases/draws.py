@@ -8,6 +8,8 @@ from bellmark.judging.probe import Arguments
 
 # How far a choice stays from going another way, so that rounding cannot change it.
 MARGIN = 1e-3
+# Values of this size pass any round limit that an answer may clip them to.
+LARGE = 4000
 
 
 def numbers(rng: RandomState, *shape: int) -> Array:

@@ -13,7 +13,7 @@ from bellmark.harnesses.featured import digit_policy
 from bellmark.harnesses.recording import ScriptedEnv
 from bellmark.judging.probe import Arguments
 from reference_impl.linear import linear_sarsa
-from solutions.hw3_approximation.cases.draws import MARGIN, features, numbers, rates
+from solutions.hw3_approximation.cases.draws import LARGE, MARGIN, features, numbers, rates
 
 Flags: TypeAlias = tuple[bool, bool]
 
@@ -21,10 +21,14 @@ TERMINATED, TRUNCATED, BOTH = (True, False), (False, True), (True, True)
 
 
 def _linear_step(rng: RandomState, shape: tuple[int, ...], terminated: bool) -> Arguments:
-    """With rows for actions, A' is neither A nor greedy. No value is near 0 or another."""
+    """With rows for actions, A' is neither A nor greedy. No value is near 0 or another.
+
+    The error is within ±10, so that only the large steps show whether it is clipped to that.
+    """
     while True:
         W, (x, x_next) = numbers(rng, *shape), features(rng, 2, shape[-1])
-        if np.diff(np.sort(np.abs([0, *np.ravel([W @ x, W @ x_next])]))).min() > 0.02:
+        sizes = np.sort(np.abs([0, *np.ravel([W @ x, W @ x_next])]))
+        if np.diff(sizes).min() > 0.02 and sizes[-1] < 3:
             break
     step = {"x": x, "r": numbers(rng, 1).item(), "x_next": x_next, "terminated": terminated}
     if len(shape) == 1:
@@ -57,6 +61,20 @@ def terminal_sarsa_steps(rng: RandomState) -> Cases:
         yield _linear_step(rng, shape, True)
 
 
+def _large_steps(rng: RandomState, weights: str, shape: tuple[int, ...]) -> Cases:
+    for sign in 1, -1:
+        case = _linear_step(rng, shape, False)
+        yield case | {weights: LARGE * case[weights], "r": sign * LARGE * (6 + abs(case["r"]))}
+
+
+def large_td_steps(rng: RandomState) -> Cases:
+    return _large_steps(rng, "w", (3,))
+
+
+def large_sarsa_steps(rng: RandomState) -> Cases:
+    return _large_steps(rng, "W", (3, 2))
+
+
 def _is_clear_cut(case: Arguments) -> bool:
     """Whether every choice of the reference is further than rounding from another."""
     gaps = []
@@ -75,20 +93,21 @@ def _is_clear_cut(case: Arguments) -> bool:
 def _script(
     rng: RandomState, lengths: Sequence[int], endings: Sequence[Flags], blank_end: bool
 ) -> Arguments:
-    """The last state is terminal. If its features are blank, its value is 0 without any care."""
-    n_states, n_actions, n_features = rng.randint(6, 8), rng.randint(3, 6), rng.randint(3, 5)
+    """The last state is terminal. With `blank_end`, it and the state before it have blank features,
+    so that the step into it changes nothing, however an answer treats it."""
+    n_states, n_actions, n_features = rng.randint(7, 9), rng.randint(3, 6), rng.randint(3, 5)
     while True:
         steps = []
         for length, ending in zip(lengths, endings, strict=True):
-            path = rng.randint(n_states - 1, size=length + 1).tolist()
+            path = rng.randint(n_states - 2, size=length + 1).tolist()
             if ending != TRUNCATED:
-                path[-1] = n_states - 1
-            flags = [(False, False)] * (length - 1) + [ending]
-            moves = zip(pairwise(path), numbers(rng, length).tolist(), flags, strict=True)
+                path[-1:] = [n_states - 2] * blank_end + [n_states - 1]
+            flags = [(False, False)] * (len(path) - 2) + [ending]
+            moves = zip(pairwise(path), numbers(rng, len(flags)).tolist(), flags, strict=True)
             steps += [(s, r, s_next, *flag) for (s, s_next), r, flag in moves]
         X = features(rng, n_states, n_features)
         X[range(n_states), rng.randint(n_features, size=n_states)] = 0.0
-        X[-1] *= not blank_end
+        X[-2:] *= not blank_end
         case = {
             "env": None,
             "features": X,
@@ -103,15 +122,25 @@ def _script(
 
 
 def plain_scripts(rng: RandomState) -> Cases:
-    for lengths in [2], [3, 1, 4], [9, 6, 1, 8, 2, 5, 2, 3, 2, 2, 1, 3, 2, 2]:
+    for lengths in [2], [3], [3, 1, 4], [9, 6, 1, 8, 2, 5, 2, 3, 2, 2, 1, 3, 2, 2]:
         yield _script(rng, lengths, [TERMINATED] * len(lengths), blank_end=True)
 
 
 def terminal_scripts(rng: RandomState) -> Cases:
     yield _script(rng, [2], [TERMINATED], blank_end=False)
+    yield _script(rng, [1, 1], [TERMINATED] * 2, blank_end=False)
     yield _script(rng, [3, 2, 1, 2], [BOTH, TERMINATED] * 2, blank_end=False)
 
 
 def truncated_scripts(rng: RandomState) -> Cases:
     yield _script(rng, [2], [TRUNCATED], blank_end=True)
+    yield _script(rng, [1, 1], [TRUNCATED] * 2, blank_end=True)
     yield _script(rng, [3, 2, *[1, 2] * 7], [TRUNCATED, TERMINATED, *[TRUNCATED] * 14], True)
+
+
+def long_scripts(rng: RandomState) -> Cases:
+    """The first episode outlasts any round cap on its steps. It waits in a blank state."""
+    case = _script(rng, [1], [TERMINATED], blank_end=True)
+    last = case["_steps"][-1]
+    waiting = [(last[0], 0.0, last[0], False, False)] * 1010
+    yield case | {"n_episodes": 2, "_steps": [*waiting, last, *case["_steps"]]}

@@ -1,247 +1,155 @@
-"""Mistakes in DQN's acting, targets, loss and target network."""
+"""Mistakes in DQN's loss, and in updating its target network."""
 
-from autograder.authoring import Mistake
-from solutions.hw3_approximation.mistakes.hints import (
-    DISCOUNTED_REWARD,
-    INVERTED_MASK,
-    MASKED_REWARD,
-    NO_DISCOUNT,
-    SWAPPED_JOBS,
-    TERMINAL_VALUE,
-)
+from autograder.authoring import HALF, LITTLE, SLIP, Mistake
+from solutions.hw3_approximation.mistakes import hints
 
-_EXPLORE = "int(rng.integers(len(q)))"
-_NO_EXPLORING = (
-    "In a given state you always return the same action. Is ε used, and does each call draw new "
-    "random numbers?"
-)
-DQN_ACTION = [
+_TAKEN = ".gather(1, batch.actions[:, None]).squeeze(1)"
+_ERROR = "(taken - targets)"
+_FIXED_SIZE = "You divide by a fixed number. The mean is over the batch that is given, of any size."
+DQN_LOSS = [
     Mistake(
-        "epsilon-is-the-greedy-chance",
-        "You act greedily with probability ε. That is the chance of exploring.",
-        edits={"< epsilon": "> epsilon"},
+        "loss-not-halved",
+        "Your loss is not halved. The formula has a factor ½.",
+        edits={" / 2": ""},
+        keeps=SLIP,
     ),
     Mistake(
-        "explores-only-other-actions",
-        "You never explore with the greedy action. Exploring is uniform over all of them.",
-        edits={_EXPLORE: "int(q.argmax() + 1 + rng.integers(len(q) - 1)) % len(q)"},
-    ),
-    Mistake(
-        "never-explores-the-last-action",
-        "You never explore the last action. The upper bound of `rng.integers` is already excluded.",
-        edits={"len(q)": "len(q) - 1"},
-    ),
-    Mistake(
-        "assumes-two-actions",
-        "You explore among two actions. CartPole has two; how many has this network?",
-        edits={"len(q)": "2"},
-    ),
-    Mistake(
-        "explores-only-action-zero",
-        "You always explore with action 0. The first axis of the network's output is the batch.",
-        edits={"len(q)": "1"},
-    ),
-    Mistake(
-        "one-draw-used-twice",
-        "You use one random number both to decide and to choose. Once it is known to be below ε, "
-        "it is no longer uniform.",
-        edits={"rng.random()": "(u := rng.random())", _EXPLORE: "int(u * len(q))"},
-    ),
-    Mistake(
-        "reseeds-every-call",
-        _NO_EXPLORING,
-        above="import numpy as np",
-        edits={"    if rng": "    rng = np.random.default_rng(0)\n    if rng"},
-    ),
-    Mistake(
-        "returns-the-value-not-the-action",
-        "You return the largest value. The action is its index.",
-        edits={"int(q.argmax())": "q.max().item()"},
-    ),
-    Mistake("never-explores", _NO_EXPLORING, edits={"< epsilon": "< 0"}),
-]
-
-_MASK = "torch.where(batch.terminated, 0.0, future)"
-_BACKUP = f"batch.rewards + gamma * {_MASK}"
-_TARGETS = [
-    Mistake("bootstraps-from-terminal", TERMINAL_VALUE, edits={_MASK: "future"}),
-    Mistake(
-        "drops-the-last-reward",
-        MASKED_REWARD,
-        edits={_BACKUP: "(batch.rewards + gamma * future) * ~batch.terminated"},
-    ),
-    Mistake("terminal-mask-inverted", INVERTED_MASK, edits={_MASK: "future * batch.terminated"}),
-    Mistake("next-value-not-discounted", NO_DISCOUNT, edits={"gamma * ": ""}),
-    Mistake(
-        "reward-discounted-too",
-        DISCOUNTED_REWARD,
-        edits={_BACKUP: f"gamma * (batch.rewards + {_MASK})"},
-    ),
-    Mistake(
-        "target-carries-gradient",
-        "Your targets carry gradient, so the loss could pull them towards the predictions. Their "
-        "values are right; what should autograd know about them?",
-        edits={"no_grad": "enable_grad"},
+        "sums-over-the-batch",
+        "You sum over the batch, so the step would grow with the batch's size.",
+        edits={".mean()": ".sum()"},
+        keeps=SLIP,
     ),
     Mistake(
         "column-broadcast",
-        "Your result is a square. A column (B, 1) and a vector (B,) broadcast to (B, B).",
-        edits={_MASK: f"{_MASK}[:, None]"},
+        "Every prediction is compared with every target. Has a column (B, 1) been combined with a "
+        "vector (B,)?",
+        edits={".squeeze(1)": ""},
+        keeps=HALF,
     ),
-    Mistake(
-        "returns-a-column",
-        "Your targets are a column (B, 1). In the loss, that would broadcast against a vector.",
-        edits={_BACKUP: f"({_BACKUP})[:, None]"},
-    ),
-    Mistake(
-        "evaluates-current-states",
-        "You evaluate the states that were left. The target looks one step ahead.",
-        edits={"target_net(batch.next_states)": "target_net(batch.states)"},
-    ),
-    Mistake(
-        "overwrites-rewards",
-        "You write into the batch's rewards. `+=` on a tensor works in place.",
-        edits={_BACKUP: f"batch.rewards.add_(gamma * {_MASK})"},
-    ),
-]
-_BEST = ".amax(dim=1)"
-_STORED_ACTION = (
-    "You bootstrap from the stored action. It was chosen in another state, by an older policy."
-)
-DQN_TARGETS = [
-    *_TARGETS,
-    Mistake(
-        "bootstraps-from-the-stored-action",
-        _STORED_ACTION,
-        edits={_BEST: ".gather(1, batch.actions[:, None])[:, 0]"},
-    ),
-    Mistake(
-        "argmax-in-place-of-max",
-        "Your target holds the best action's index, where its value is needed.",
-        edits={_BEST: ".argmax(dim=1)"},
-    ),
-    Mistake(
-        "maximum-over-whole-batch",
-        "You take one maximum over the whole batch. Each transition has its own next state.",
-        edits={_BEST: ".max()"},
-    ),
-    Mistake(
-        "maximum-along-the-batch",
-        "You maximise over the batch. Which axis holds the actions?",
-        edits={_BEST: ".amax(dim=0)"},
-    ),
-]
-_CHOOSER, _JUDGE = "best = q_net", "future = target_net"
-DOUBLE_DQN_TARGETS = [
-    Mistake(
-        "left-frozen",
-        "You freeze `q_net` and leave it so. It is the network that the next step has to train.",
-        edits={"q_net(batch": "q_net.requires_grad_(False)(batch"},
-    ),
-    *_TARGETS,
-    Mistake(
-        "trained-network-chooses-and-evaluates",
-        "The trained network both chooses and evaluates, so its luckiest error is believed.",
-        edits={_JUDGE: "future = q_net"},
-    ),
-    Mistake(
-        "roles-swapped",
-        SWAPPED_JOBS,
-        edits={_CHOOSER: "best = target_net", _JUDGE: "future = q_net"},
-    ),
-    Mistake(
-        "target-network-chooses-and-evaluates",
-        "The target network both chooses and evaluates, which is plain DQN.",
-        edits={_CHOOSER: "best = target_net"},
-    ),
-    Mistake(
-        "takes-the-smaller-value",
-        "You take the smaller of the two networks' values. That is clipped double Q.",
-        edits={".gather": ".minimum(q_net(batch.next_states)).gather"},
-    ),
-    Mistake(
-        "best-action-from-current-state",
-        "You choose the action in the state that was left, and evaluate it in the next one.",
-        edits={"q_net(batch.next_states)": "q_net(batch.states)"},
-    ),
-    Mistake(
-        "bootstraps-from-the-stored-action",
-        _STORED_ACTION,
-        edits={"gather(1, best)": "gather(1, batch.actions[:, None])"},
-    ),
-]
-
-_TAKEN = ".gather(1, batch.actions[:, None]).squeeze(1)"
-_SQUARES = "((taken - targets) ** 2)"
-DQN_LOSS = [
     Mistake(
         "error-uses-the-best-value",
         "You fit the best action's value. The reward is news about the action that was taken.",
         edits={_TAKEN: ".amax(dim=1)"},
+        keeps=LITTLE,
     ),
     Mistake(
-        "column-broadcast",
-        "Every prediction is compared with every target. A column (B, 1) and a vector (B,) "
-        "broadcast to (B, B).",
-        edits={".squeeze(1)": ""},
+        "huber-loss",
+        "That is the Huber loss. Many DQNs use it, but this one squares errors of every size.",
+        edits={f"{_ERROR} ** 2": f"(lambda e: (e * e).where(e < 1, 2 * e - 1))({_ERROR}.abs())"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "no-gradient",
+        "Your loss has no gradient, so nothing would learn. Is the prediction detached, or made "
+        "under `no_grad`?",
+        edits={"q_net(batch.states)": "q_net(batch.states).detach()"},
+        keeps=LITTLE,
     ),
     Mistake(
         "indexes-all-actions-in-each-row",
-        "Indexing with `[:, actions]` gives every row all of the actions, a (B, B) square. Each "
-        "row needs only its own.",
+        "Each state is scored on every action in the batch, a (B, B) square. Each row needs only "
+        "its own action.",
         edits={_TAKEN: "[:, batch.actions]"},
+        keeps=HALF,
     ),
     Mistake(
         "fits-every-action",
         "You pull all of a state's action values towards the target. It is about one of them.",
         edits={_TAKEN: ".T"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "averages-over-the-actions-too",
+        "Your loss is divided by the number of actions too. Only the actions taken count in the "
+        "mean.",
+        edits={".mean()": ".mean() / q_net(batch.states).shape[1]"},
+        keeps=SLIP,
+    ),
+    Mistake(
+        "not-averaged",
+        "Your loss has an entry for each transition. It should be one number.",
+        edits={".mean()": ""},
+        keeps=HALF,
     ),
     Mistake(
         "predicts-for-next-states",
         "You predict for the next states. The target describes the state that was left.",
         edits={"batch.states": "batch.next_states"},
-    ),
-    Mistake(
-        "no-gradient",
-        "Your loss has the right value but no gradient, so nothing would learn. Is the prediction "
-        "detached, or made under `no_grad`?",
-        edits={"(taken - ": "(taken.detach() - "},
-    ),
-    Mistake("loss-not-halved", "Your loss is twice as large as asked for.", edits={" / 2": ""}),
-    Mistake(
-        "sums-over-the-batch",
-        "You sum over the batch, so the step would grow with the batch's size.",
-        edits={".mean()": ".sum()"},
-    ),
-    Mistake(
-        "huber-loss",
-        "That is the Huber loss. Many DQNs use it, but this one squares errors of every size.",
-        edits={f"{_SQUARES}.mean() / 2": "nn.functional.smooth_l1_loss(taken, targets)"},
+        keeps=HALF,
     ),
     Mistake(
         "squares-the-mean-error",
         "You square the mean error, so errors of opposite signs cancel.",
-        edits={f"{_SQUARES}.mean()": "(taken - targets).mean() ** 2"},
+        edits={") ** 2": ").mean() ** 2"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "absolute-error",
+        "Your loss grows with the error's size. It should grow with its square.",
+        edits={" ** 2": ".abs()"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "error-not-squared",
+        "Your errors are not squared, so the loss has no lowest value.",
+        edits={" ** 2": ""},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "root-of-the-mean",
+        "You take the square root of the mean squared error. The formula has none.",
+        edits={".mean()": ".mean().sqrt()"},
+    ),
+    Mistake(
+        "gathers-along-the-batch",
+        "You use the actions to pick rows. Which axis holds the actions?",
+        edits={"gather(1,": "gather(0,"},
+        keeps=HALF,
     ),
     Mistake(
         "leaves-out-terminal-steps",
         "You leave terminal transitions out of the loss. Theirs are the only exact targets.",
-        edits={_SQUARES: f"({_SQUARES} * ~batch.terminated)"},
+        edits={" ** 2": " ** 2 * ~batch.terminated"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "error-clipped-to-one",
+        "Your errors are clipped to ±1, so the largest ones send no gradient.",
+        edits={_ERROR: f"{_ERROR}.clamp(-1, 1)"},
+        keeps=HALF,
+    ),
+    *(
+        Mistake(f"divides-by-{n}", _FIXED_SIZE, edits={".mean()": f".sum() / {n}"}, keeps=SLIP)
+        for n in (32, 64, 128)
+    ),
+    Mistake(
+        "large-targets-clipped",
+        hints.CLIPPED_VALUES,
+        edits={"- targets": "- targets.clamp(-100, 100)"},
+    ),
+    Mistake(
+        "uses-part-of-the-batch",
+        "Only the first part of a long batch counts in your loss.",
+        edits={".mean()": "[:64].mean()"},
     ),
 ]
 
 _BLEND = "(1 - tau) * target + tau * trained"
+_WRITE = f"target.copy_({_BLEND})"
+# Each mistake in the timing replaces this 0, so that no two of them are paired and cancel out.
 _WAITING = "step % period != 0"
+_BACKWARDS = "You move the trained network towards the target one, and so undo its learning."
+_LATE = "You update one step after each multiple of `period`."
+_SHARED = (
+    "Afterwards the networks share their memory, so the target follows every gradient step. Copy "
+    "the numbers, not the tensor."
+)
 UPDATE_TARGET = [
     Mistake(
-        "shares-swapped",
-        "Your two shares are swapped. A small τ should barely move the target network.",
-        edits={_BLEND: "tau * target + (1 - tau) * trained"},
-    ),
-    Mistake(
-        "period-test-inverted",
-        "You update at every step except the multiples of `period`. A remainder of 0 is false.",
-        edits={_WAITING: "not step % period"},
+        "ignores-tau",
+        "You copy the whole network, whatever τ is.",
+        edits={_BLEND: "trained"},
+        keeps=HALF,
     ),
     Mistake(
         "ignores-the-period",
@@ -249,36 +157,107 @@ UPDATE_TARGET = [
         edits={_WAITING: "False"},
     ),
     Mistake(
-        "updates-one-step-early",
-        "You update one step early. `step` already counts from 1.",
-        edits={_WAITING: "(step + 1) % period"},
+        "shares-swapped",
+        "Your two shares are swapped. A small τ should barely move the target network.",
+        edits={_BLEND: "tau * target + (1 - tau) * trained"},
+        keeps=HALF,
     ),
-    Mistake("ignores-tau", "You copy the whole network, whatever τ is.", edits={_BLEND: "trained"}),
     Mistake(
-        "only-rebinds-the-name",
-        "The target network does not change. Assigning to a name only rebinds that name; the "
-        "parameter has to be written to.",
-        edits={f"target.copy_({_BLEND})": f"target = {_BLEND}"},
+        "target-does-not-change",
+        "The target network does not change. Do the new numbers ever reach its own parameters?",
+        edits={"target.copy_": ""},
     ),
     Mistake(
         "moves-the-trained-network",
-        "You move the trained network towards the target one, and so undo its learning.",
+        _BACKWARDS,
         edits={"for target, trained": "for trained, target"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "copies-into-the-trained-network",
+        _BACKWARDS,
+        edits={_WRITE: "trained.copy_(target)"},
+        keeps=LITTLE,
+    ),
+    Mistake(
+        "period-test-inverted",
+        "You update at every step except the multiples of `period`. Is your test the wrong way "
+        "round?",
+        edits={_WAITING: "step // period * period == step"},
+        keeps=HALF,
+    ),
+    Mistake(
+        "updates-one-step-early",
+        "You update one step early. `step` already counts from 1.",
+        edits={"!= 0": "!= period - 1"},
+    ),
+    Mistake("updates-one-step-late", _LATE, edits={"!= 0": "!= 1 % period"}),
+    Mistake("updates-at-remainder-one", _LATE, edits={"!= 0": "!= 1"}, keeps=HALF),
+    Mistake(
+        "step-and-period-swapped",
+        "You update when `period` is a multiple of `step`. It should be the other way round.",
+        edits={_WAITING: "period % step"},
+    ),
+    Mistake(
+        "updates-only-once",
+        "You update only when `step` equals `period`, and not at its later multiples.",
+        edits={_WAITING: "step != period"},
+    ),
+    Mistake(
+        "updates-always-after-the-period",
+        "Once `period` steps have passed, you update at every step.",
+        edits={_WAITING: "step < period"},
+    ),
+    Mistake(
+        "blending-ignores-the-period",
+        "When τ is below 1, you update at every step. The period holds for any τ.",
+        edits={_WAITING: f"{_WAITING} and tau == 1"},
     ),
     Mistake(
         "networks-share-memory",
-        "After your copy the networks share their memory, so the target follows every gradient "
-        "step. Copy the numbers, not the tensor.",
-        edits={f"target.copy_({_BLEND})": f"target.data = trained.data if tau == 1 else {_BLEND}"},
+        _SHARED,
+        edits={
+            _WRITE: f"{_WRITE}\n            target.data = trained.data if tau == 1 else target.data"
+        },
+        keeps=HALF,
+    ),
+    Mistake(
+        "takes-the-trained-tensors",
+        _SHARED,
+        edits={_WRITE: "target.data = trained.data"},
+        keeps=LITTLE,
     ),
     Mistake(
         "skips-the-biases",
         "You move the weights but not the biases.",
         edits={"target.copy_": "if target.ndim > 1:\n                target.copy_"},
+        keeps=HALF,
     ),
     Mistake(
         "old-share-not-reduced",
         "You add a share of the trained network without taking any of the target away.",
         edits={"(1 - tau) * ": ""},
+        keeps=HALF,
+    ),
+    Mistake(
+        "new-share-not-reduced",
+        "You add the whole of the trained network, where only its share τ is due.",
+        edits={"+ tau * ": "+ "},
+        keeps=HALF,
+    ),
+    Mistake(
+        "scales-the-trained-network",
+        "The trained network is left multiplied by τ. Is that product made in place?",
+        edits={"tau * trained": "trained.mul_(tau)"},
+        keeps=HALF,
+    ),
+    *(
+        Mistake(
+            f"share-is-always-{tau}".replace(".", "-"),
+            "You blend by a small fixed share, whatever `tau` is.",
+            edits={"with torch": f"tau = {tau}\n    with torch"},
+            keeps=SLIP,
+        )
+        for tau in (0.001, 0.005, 0.01)
     ),
 ]
