@@ -257,9 +257,7 @@ MC_PREDICTION = [
     Mistake(
         "skips-the-first-step",
         hints.FIRST_STEP,
-        edits={
-            _TOTAL: f"if step is episode[0]:\n                    continue\n                {_TOTAL}"
-        },
+        edits={_TOTAL: f"if step is episode[0]: continue\n                {_TOTAL}"},
         keeps=SLIP,
     ),
     Mistake(
