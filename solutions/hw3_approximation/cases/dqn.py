@@ -89,7 +89,9 @@ def extreme_double_batches(rng: RandomState) -> Cases:
     yield _bootstrapping(rng, 1, 3)
     yield _bootstrapping(rng, 1, 3) | {"gamma": 0.0}
     case = _bootstrapping(rng, 4, 3)
-    case["batch"]["rewards"] = LARGE * np.abs(case["batch"]["rewards"]) * np.float32([1, -1, 1, -1])
+    case["batch"]["rewards"] = (
+        LARGE * np.abs(case["batch"]["rewards"]) * np.array([1, -1] * 2, "f4")
+    )
     for numbers_of_layers in case["target_net"]["weights"], case["target_net"]["biases"]:
         numbers_of_layers[-1] *= LARGE
     yield case
