@@ -318,8 +318,8 @@ UPDATE = [
         keeps=HALF,
     ),
     _clipping_together("the-joint-norm-to-1", 1),
-    _clipping_each("each-norm-to-2", "clip_grad_norm_", 2),
     _clipping_each("each-entry-to-1", "clip_grad_value_", 1),
+    *(_clipping_each(f"each-norm-to-{n}", "clip_grad_norm_", n) for n in (2, 5, 10, 40)),
     *clamping("advantages + values", _STEPS),
     cutting_short({"= rollout": "= (x[:64] for x in rollout)"}, _STEPS),
 ]

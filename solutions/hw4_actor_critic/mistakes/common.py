@@ -44,8 +44,8 @@ def clamping(text: str, parts: Sequence[str]) -> list[Mistake]:
     on_large_numbers = _fails_only(parts, lambda array: np.abs(array).max() > 100)
     return [
         *(
-            Mistake(f"clamps-to-{cap}", _CLAMPED, edits={text: f"({text}).clamp(-{cap}, {cap})"})
-            for cap in (10, 100)
+            Mistake(id, _CLAMPED, edits={text: f"({text}).clamp(-{cap}, {cap})"})
+            for id, cap in (("clamps-values", 10), ("clamps-large-values", 100))
         ),
         Mistake(
             "clamps",
