@@ -65,10 +65,11 @@ def actor_harness(fn: Function, args: Arguments) -> Observation:
     parts, by_state, reaches_critic = call()
     if "_calls" in args:
         return parts | _draws(lambda: call()[1], args["_calls"])
-    return parts | {
-        **{f"the gradient by state {s}'s logits": row for s, row in enumerate(by_state)},
-        "other networks that its gradient reaches": ["critic"] * reaches_critic,
-    }
+    if max(args["_copies"]) == 1:  # compared whole, since one row's sign can flip by chance
+        parts["the gradient by each state's logits"] = by_state
+    else:
+        parts |= {f"the gradient by state {s}'s logits": row for s, row in enumerate(by_state)}
+    return parts | {"other networks that its gradient reaches": ["critic"] * reaches_critic}
 
 
 def _draws(call: Callable[[], Array], n_calls: int) -> Observation:

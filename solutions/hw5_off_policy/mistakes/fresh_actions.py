@@ -133,6 +133,10 @@ TARGET = [
 ]
 
 _ACTIONS = "torch.multinomial(log_pi.detach().exp(), 1)"
+_UNRELATED = (
+    "Your gradient averages to nothing, as when log π and Q are not about the same action. Is one "
+    "of them the buffer's, a second draw, or another row's? Print the shape of each, too."
+)
 _PRODUCT = "(log_probs * q).mean()"
 _TAKEN = "log_pi.gather(1, actions).squeeze(1)"
 
@@ -219,12 +223,11 @@ ACTOR = [
     # These three average to no gradient and are mostly noise, so they come after the exact ones.
     Mistake(
         "q-of-the-buffers-action",
-        "Your log π and your Q are about different actions: one is the buffer's, or a second "
-        "draw. Both factors need the same fresh action.",
+        _UNRELATED,
         edits={"actions).squeeze(1).detach()": "batch.actions[:, None]).squeeze(1).detach()"},
     ),
-    Mistake("column-broadcast", hints.UNPAIRED, edits={_TAKEN: "log_pi.gather(1, actions)"}),
-    Mistake("product-of-means", hints.UNPAIRED, edits={_PRODUCT: "log_probs.mean() * q.mean()"}),
+    Mistake("column-broadcast", _UNRELATED, edits={_TAKEN: "log_pi.gather(1, actions)"}),
+    Mistake("product-of-means", _UNRELATED, edits={_PRODUCT: "log_probs.mean() * q.mean()"}),
     Mistake(
         "mean-over-actions",
         "Your gradient is too small by the number of actions. An expectation is a weighted sum, "
