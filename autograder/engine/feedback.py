@@ -39,7 +39,7 @@ def message_for(
     runner: Runner,
     question: Question,
     result: QuestionResult,
-    by_id: Mapping[str, Question] | None = None,
+    by_id: Mapping[str, Question],
 ) -> str:
     """`by_id` holds the homework's questions, for an answer that was given right helpers."""
     if result.status == "timeout" and not result.helpers:
@@ -49,8 +49,8 @@ def message_for(
     if result.status == "blank":
         return "It is not written yet, or it calls a function that is not."
     if result.helpers:
-        helpers = frozenset(by_id[name] for name in result.helpers) if by_id else frozenset()
-        lead = _lead_with_right_helpers(runner, question, helpers) if helpers else ""
+        helpers = frozenset(by_id[name] for name in result.helpers)
+        lead = _lead_with_right_helpers(runner, question, helpers)
         return f"It is still wrong when given a right {' and '.join(result.helpers)}. " + (
             lead or "Once those pass, check() will show where this one goes wrong."
         )

@@ -49,7 +49,8 @@ class HiddenTests:
             graded.grade_all()
             for question, each in graded.results.items():
                 hints = [] if each.message else each.hints
-                each.message = _encodable("\n".join([*hints, message_for(runner, question, each)]))
+                lead = message_for(runner, question, each, self.homework.by_id)
+                each.message = _encodable("\n".join([*hints, lead]))
             holds = holds_of(graded, OutsideCauses(work, runner))
         questions = [graded.results[question] for question in self.homework.questions]
         lost = [each.id for each in questions if each.status != "correct"]

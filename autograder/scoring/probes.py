@@ -12,7 +12,8 @@ from bellmark.judging.plain import dumps, loads
 from bellmark.judging.probe import Arguments, Function, run_calls
 from bellmark.types import Model, Transition
 
-PROBES_FOR_EACH = 2
+PROBES_FOR_EACH = 5
+"""They are spread over the cases, since an argument may matter to an answer in only some."""
 MAX_CHARACTERS = 6000
 
 
@@ -24,12 +25,17 @@ def probes_of(cases: list[dict[str, Any]], reference: Function) -> list[list[Any
         (before,) = run_calls(reference, [call_of(case, at)])
         for name, changes in _changes(case["arguments"]):
             found = probes.setdefault(name, [])
-            if len(found) < PROBES_FOR_EACH and len(dumps(changes)) < MAX_CHARACTERS:
+            if len(dumps(changes)) < MAX_CHARACTERS:
                 (after,) = run_calls(reference, [call_of(case, at, changes)])
                 is_changed = not close(loads(dumps(after)), loads(dumps(before)), tolerance)
                 if is_changed and "error" not in after:
                     found.append([name, at, changes])
-    return [probe for found in probes.values() for probe in found]
+    return [probe for found in probes.values() for probe in _spread(found)]
+
+
+def _spread(probes: list[list[Any]]) -> list[list[Any]]:
+    places = np.linspace(0, len(probes) - 1, min(len(probes), PROBES_FOR_EACH))
+    return [probes[round(place)] for place in places]
 
 
 def _changes(arguments: Arguments) -> Iterator[tuple[str, Arguments]]:

@@ -19,7 +19,7 @@ from bellmark.checking import CASES_SUFFIX
 from bellmark.judging.compare import Tolerance, close
 from bellmark.judging.plain import dumps, loads, readable
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever the way of making a table changes."""
 
 

@@ -123,26 +123,39 @@ class _Table:
         return all("error" in seen for each in outcomes for seen, _ in each)
 
     def _pairs(self, singles: list[Any]) -> Iterator[tuple[int, int, Rows]]:
-        """A pair is run only where each of the two changes the same part by itself."""
-        budget = MAX_PAIR_RUNS * self.question.kind.is_exact
+        """Run a pair where both change a part, and where one does, since it may unmask the other.
+
+        The second is rarer, so it has a budget of its own.
+        """
+        together = apart = MAX_PAIR_RUNS * self.question.kind.is_exact
         for first, second in sorted(combinations(range(len(singles)), 2), key=lambda p: p[1]):
             (one, _, rows), (other, _, other_rows) = singles[first], singles[second]
-            shared = {
-                n: size
-                for n in rows.keys() & other_rows.keys()
-                if (size := max(len(rows[n]), len(other_rows[n]))) <= MAX_OUTCOMES_IN_A_PAIR
-            }
-            runs = {self.comparisons[n][0]: size for n, size in shared.items()}
-            if budget <= 0:
+            if together <= 0:
                 return
-            if not runs or getattr(one[0], "hint", 0) == getattr(other[0], "hint", 1):
+            if getattr(one[0], "hint", 0) == getattr(other[0], "hint", 1):
                 continue
+            alone = {n: (rows | other_rows)[n] for n in rows.keys() ^ other_rows.keys()}
+            shared = {
+                n: max(rows[n], other_rows[n], key=len) for n in rows.keys() & other_rows.keys()
+            }
+            needed = self._runs(shared)
+            runs = self._runs(alone) | needed if apart > 0 else needed
             with contextlib.suppress(Conflict, SyntaxError, GraderFault):
-                version = combined(one, other)
-                budget -= sum(runs.values())
-                both = self._rows(version, set(runs))
-                small = [n for n in shared if len(both[n]) <= 2 * MAX_OUTCOMES_IN_A_PAIR]
-                yield first, second, {n: both[n] for n in small}
+                both = self._rows(combined(one, other), set(runs))
+                together -= sum(needed.values())
+                apart -= sum(runs.values()) - sum(needed.values())
+                new = {
+                    n: outcomes
+                    for n, outcomes in both.items()
+                    if n in shared or (n in alone and not self._is_same(n, outcomes, alone[n]))
+                    if len(outcomes) <= 2 * MAX_OUTCOMES_IN_A_PAIR
+                }
+                yield first, second, new
+
+    def _runs(self, rows: Rows) -> dict[int, int]:
+        """Return how many runs each case takes, leaving out those with too many outcomes."""
+        sizes = {self.comparisons[n][0]: len(outcomes) for n, outcomes in sorted(rows.items())}
+        return {at: size for at, size in sizes.items() if size <= MAX_OUTCOMES_IN_A_PAIR}
 
     def _keeps(self, declared: Version, version: Version) -> float | None:
         """A mistake that only distorts the result costs what that distortion costs anywhere."""

@@ -40,7 +40,8 @@ def diagnose(question: dict[str, Any], observations: list[Observation], run: Run
     found = [search.name(cause) for cause in causes]
     left = [each for each in search.failed if not _explains(frozenset(causes), each)]
     if left:
-        found += _plain_to_see(left)
+        plain = _plain_to_see(left, comparisons)
+        found += [each for each in plain if not (causes and each.id == "wrong-shape")]
         if not any(each.id == "no-return" for each in found):
             found += _ignored_arguments(table["probes"], question["cases"], observations, run)
     distinct: dict[str, Found] = {}
@@ -53,19 +54,7 @@ def diagnose(question: dict[str, Any], observations: list[Observation], run: Run
 
 
 def _explains(causes: Explanation, comparison: Comparison) -> bool:
-    return _relevant(causes, comparison) in comparison.explanations
-
-
-def _relevant(causes: Explanation, comparison: Comparison) -> Explanation:
-    return frozenset(
-        cause
-        for cause in causes
-        if (
-            cause.part in comparison.parts
-            if isinstance(cause, Distortion)
-            else cause in comparison.active
-        )
-    )
+    return comparison.touched_by(causes) in comparison.explanations
 
 
 class _Search:
@@ -74,16 +63,30 @@ class _Search:
     def __init__(self, versions: list[Found], comparisons: list[Comparison]) -> None:
         self.versions = versions
         self.failed = [each for each in comparisons if not each.passed]
-        self.ruled_out: set[Cause] = set()
+        self.passed = [each for each in comparisons if each.passed]
+        self.open = self.failed
+        """What is left to explain, once the work of mistakes that look alike is set aside."""
         options = {option for each in self.failed for option in each.explanations if option}
         suspects = frozenset().union(*options)
-        # A mistake that would have spoilt something which the answer got right is not in it.
-        for right in (each for each in comparisons if each.passed):
-            for cause in _relevant(suspects, right):
-                is_mistake = isinstance(cause, int) and versions[cause].hint
-                if is_mistake and not any(cause in option for option in right.exact):
-                    self.ruled_out.add(cause)
+        self.ruled_out = {cause for cause in suspects if self._is_refuted(cause, suspects)}
         self.options = sorted(options, key=lambda option: sorted(map(_order, option)))
+
+    def _is_refuted(self, cause: Cause, others: Explanation) -> bool:
+        """Whether it would have spoilt something that the answer got right.
+
+        One of the `others`, or an accepted variant, may cancel it out.
+        """
+        if isinstance(cause, Distortion):
+            untouched = (each for each in self.passed if each.active.isdisjoint(others))
+            return any(each.would_show(cause) for each in untouched)
+        return bool(self.name(cause).hint) and not all(
+            any(
+                cause in option and all(c in others or not self.name(c).hint for c in option)
+                for option in each.exact
+            )
+            for each in self.passed
+            if cause in each.active
+        )
 
     def name(self, cause: Cause) -> Found:
         return cause.found() if isinstance(cause, Distortion) else self.versions[cause]
@@ -102,7 +105,7 @@ class _Search:
         """Prefer to explain more, then to name fewer mistakes, and then the question's own."""
         names = {self.name(cause).id: cause for cause in causes if self.name(cause).hint}
         cost = sum(_cost(cause) for cause in names.values())
-        return sum(_explains(causes, each) for each in self.failed), -round(cost, 3)
+        return sum(_explains(causes, each) for each in self.open), -round(cost, 3)
 
     def _grow(self, chosen: Explanation, options: list[Explanation]) -> Explanation:
         while True:
@@ -117,7 +120,9 @@ class _Search:
 
     def _is_supported(self, cause: Cause, chosen: Explanation) -> bool:
         """One number can match by luck. Several cannot, nor can everything that it touches."""
-        touched = [each for each in self.failed if _relevant(frozenset([cause]), each)]
+        if self._is_refuted(cause, chosen):
+            return False
+        touched = [each for each in self.failed if cause in each.touched_by(chosen)]
         explained = [each for each in touched if _explains(chosen, each)]
         by_case = {id(each.case): each.weight for each in sorted(explained, key=lambda e: e.weight)}
         is_whole = all(_explains(chosen, each) for each in self.failed)
@@ -130,15 +135,27 @@ class _Search:
         )
 
     def _with_rivals(self, chosen: Explanation) -> set[Cause]:
-        """Return a cause together with others, if they have another hint and fit just as well."""
+        """Return a cause if others fit better without it, and those too if they only tie."""
         for cause in sorted(chosen, key=_order):
             hint = self.name(cause).hint
             others = [o for o in self.options if all(self.name(c).hint != hint for c in o)]
             rival = self._grow(chosen - {cause}, others)
-            if hint and self._merit(rival) >= self._merit(chosen):
-                is_tie = self._merit(rival) == self._merit(chosen)
-                return {cause, *(rival - chosen if is_tie else ())}
+            if hint and self._merit(rival) > self._merit(chosen):
+                return {cause}
+            if hint and self._merit(rival) == self._merit(chosen):
+                if all(self._is_supported(each, rival) for each in rival - chosen):
+                    self._set_aside(cause, chosen)
+                    return {cause, *(rival - chosen)}
+                return {each for each in rival - chosen if not self._is_supported(each, rival)}
         return set()
+
+    def _set_aside(self, cause: Cause, chosen: Explanation) -> None:
+        """One of two rivals is at work here. A third that fits less well must not be named."""
+        self.open = [
+            each
+            for each in self.open
+            if not (cause in each.touched_by(chosen) and _explains(chosen, each))
+        ]
 
 
 def _cost(cause: Cause) -> float:
@@ -151,21 +168,26 @@ def _order(cause: Cause) -> tuple[int, str]:
     return (2**15, str(cause)) if isinstance(cause, Distortion) else (cause, "")
 
 
-def _plain_to_see(comparisons: list[Comparison]) -> Iterator[Found]:
-    for each in comparisons:
+def _plain_to_see(left: list[Comparison], every: list[Comparison]) -> Iterator[Found]:
+    for each in left:
         if "error" in each.seen:
             yield from general.in_error(each.seen["error"])
             continue
         expected = each.case["right"][0][0][0]
         for part in each.parts:
-            yield from general.in_part(chance.tally_of(each.seen)[0][0], expected, part)
+            others = [other.seen.get(part) for other in every if part in other.parts]
+            yield from general.in_part(chance.tally_of(each.seen)[0][0], expected, part, others)
 
 
 def _ignored_arguments(
     probes: list[Any], cases: list[dict[str, Any]], observations: list[Observation], run: Run
 ) -> list[Found]:
     """Each probe is a public case with one argument changed, so that a right result changes."""
-    usable = [(name, at, new) for name, at, new in probes if "error" not in observations[at]]
+    usable = [
+        (name, at, new)
+        for name, at, new in probes
+        if not any("error" in each for each, _ in chance.tally_of(observations[at]))
+    ]
     results = run([call_of(cases[at], at, new) for _, at, new in usable]) if usable else []
     is_ignored: dict[str, bool] = {}
     for (name, at, _), seen in zip(usable, results, strict=True):

@@ -1,5 +1,6 @@
 """Set an answer's results on the public cases against those of the known wrong versions."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -33,6 +34,34 @@ class Comparison:
         self._right = signature(case["right"][0][0][0], parts)
         self._allowed = Tolerance(*case["tolerance"]).around(self._right.numbers)
         self.active = set(self._rows["first"][self._rows["second"] < 0].tolist()) - {-1}
+
+    def touched_by(self, causes: Explanation) -> Explanation:
+        """Return those of the causes that change this part, alone or beside another of them."""
+        return frozenset(
+            cause
+            for cause in causes
+            if (
+                cause.part in self.parts
+                if isinstance(cause, Distortion)
+                else cause in self.active or not self._partners[cause].isdisjoint(causes)
+            )
+        )
+
+    @cached_property
+    def _partners(self) -> defaultdict[int, set[int]]:
+        partners = defaultdict(set)
+        for first, second in _versions(self._rows[self._rows["second"] >= 0]):
+            partners[first].add(second)
+            partners[second].add(first)
+        return partners
+
+    def would_show(self, distortion: Distortion) -> bool:
+        """Whether the distortion would make a right result wrong here."""
+        if distortion.part not in self.parts or distortion.id == "extra-dimension":
+            return False
+        right = self._right.numbers
+        change = distortion.undo(right, self.case["arguments"]) - right
+        return bool(np.any(np.abs(change) > 10 * self._allowed))
 
     @cached_property
     def passed(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from bellmark.harnesses.loops import FAULTS
 from bellmark.judging import chance
 from bellmark.judging.compare import Tolerance, agree, as_numbers, chosen_parts, close, differences
 from bellmark.judging.networks_in_words import describe_networks
@@ -60,6 +61,8 @@ def _fault(case: dict[str, Any], seen: Observation, parts: list[str]) -> str:
     for run, _ in tally:
         if any(agree(run, outcome, parts, tolerance) for outcome, _ in outcomes):
             continue
+        if faults := [text for part, text in FAULTS.items() if part in parts and run.get(part)]:
+            return "\n".join(faults)
         if "actions" in outcomes[0][0]:
             return _first_wrong_step(case["arguments"]["env"]["steps"], run, outcomes, tolerance)
         if "changed" in parts and run.get("changed"):
@@ -143,8 +146,7 @@ def _wrong_frequency(counts: list[int], outcomes: chance.Outcomes) -> str:
     if "actions" in outcome and max(counts) == n:
         seen += (
             "\nEvery call did the same. If your loop seeds a generator of its own, that alone "
-            "explains it, whatever any hint says. Grading allows one seeding for each call, but "
-            "this check needs calls that differ: draw from `rng`."
+            "explains it, whatever any hint says. Draw from `rng`."
         )
     return seen
 

@@ -95,7 +95,8 @@ def subject(part: str) -> str:
 _ERRORS = [
     (
         "old-gym-api",
-        r"values to unpack \(expected 4|No module named 'gym'|attribute '(nS|nA|seed|env)'",
+        r"values to unpack \(expected 4|No module named 'gym'|attribute '(nS|nA|seed|env)'"
+        r"|returns \(state, info\)",
         "It uses the old Gym interface. In Gymnasium, `reset` returns (state, info), and `step` "
         "returns (state, reward, terminated, truncated, info).",
     ),
@@ -184,8 +185,11 @@ def in_error(error: Any) -> Iterator[Found]:
     yield from (Found(id, hint) for id, pattern, hint in _ERRORS if re.search(pattern, message))
 
 
-def in_part(seen: Observation, expected: Observation, part: str) -> Iterator[Found]:
+def in_part(
+    seen: Observation, expected: Observation, part: str, on_every_case: list[Any]
+) -> Iterator[Found]:
     """Yield what a wrong part shows by itself, whatever else is wrong with the answer."""
+    is_always_zero = not any(np.any(as_numbers(each)) for each in on_every_case)
     found, wanted, what = as_numbers(seen.get(part)), as_numbers(expected[part]), subject(part)
     if part == "changed" and isinstance(seen.get(part), list) and seen[part]:
         yield Found("changes-its-input", "It changes an argument that it should leave as it is.")
@@ -208,11 +212,11 @@ def in_part(seen: Observation, expected: Observation, part: str) -> Iterator[Fou
     elif ".grad." in part and not wanted.any():
         hint = f"{what} should be zero, and is not. What must be treated as a constant here?"
         yield Found("gradient-leaks", hint)
-    elif ".grad." in part and not found.any():
+    elif ".grad." in part and is_always_zero:
         yield Found(
             "no-gradient", f"{what} is zero. Is something detached, or turned into a number?"
         )
-    elif part.startswith("step.") and not found.any():
+    elif part.startswith("step.") and is_always_zero:
         yield Found("does-not-move", f"`{part.removeprefix('step.')}` does not move at all.")
 
 

@@ -91,4 +91,5 @@ def _public_cases(homework: Homework, policy: Policy | None) -> str:
     published = json.loads(text)
     for question in published["questions"].values():
         question.pop("table", None)
+        question.pop("working", None)
     return json.dumps(published, separators=(",", ":"))
