@@ -41,6 +41,8 @@ def _diagnosis(scorer: Scorer, run: Run) -> Diagnosis:
         diagnosis = diagnose(published, run(calls), run)
     if not diagnosis.is_complete and (mistake := scorer.closest_mistake()):
         shares = {id: keeps for id, _, keeps in table["versions"]} if table else {}
+        if mistake.symptom and any(found.id in shares for found in diagnosis.found):
+            return diagnosis  # a symptom is weaker evidence than results that match
         keeps = None if mistake.symptom else shares.get(mistake.id, mistake.keeps)
         return Diagnosis((Found(mistake.id, mistake.hint, keeps),), is_complete=True)
     return diagnosis

@@ -19,6 +19,8 @@ MAX_CHARACTERS = 6000
 
 def probes_of(cases: list[dict[str, Any]], reference: Function) -> list[list[Any]]:
     """Return each probe's argument name, its case's position, and the arguments that it changes."""
+    if isinstance(reference, type):  # the arguments and the result are then the harness's own
+        return []
     probes: dict[str, list[list[Any]]] = {}
     for at, case in enumerate(cases):
         tolerance = Tolerance(max(100 * case["tolerance"][0], 0.01), 0.01)

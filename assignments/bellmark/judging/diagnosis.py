@@ -128,6 +128,9 @@ class _Search:
         is_whole = all(_explains(chosen, each) for each in self.failed)
         if isinstance(cause, Distortion) and abs(cause.factor) != 1:
             return sum(by_case.values()) >= 2 and len(explained) == len(touched)
+        # Many faults make an answer act at random, and then a few cases fit any of them.
+        if all("tally" in each.seen for each in explained) and 2 * len(explained) < len(touched):
+            return False
         if is_whole or sum(by_case.values()) >= 2:
             return True
         return len(explained) == len(touched) and (
@@ -183,11 +186,10 @@ def _ignored_arguments(
     probes: list[Any], cases: list[dict[str, Any]], observations: list[Observation], run: Run
 ) -> list[Found]:
     """Each probe is a public case with one argument changed, so that a right result changes."""
-    usable = [
-        (name, at, new)
-        for name, at, new in probes
-        if not any("error" in each for each, _ in chance.tally_of(observations[at]))
-    ]
+    raised = [any("error" in run for run, _ in chance.tally_of(seen)) for seen in observations]
+    # The argument may be used just where the answer raises.
+    unknown = {name for name, at, _ in probes if raised[at]}
+    usable = [probe for probe in probes if probe[0] not in unknown]
     results = run([call_of(cases[at], at, new) for _, at, new in usable]) if usable else []
     is_ignored: dict[str, bool] = {}
     for (name, at, _), seen in zip(usable, results, strict=True):

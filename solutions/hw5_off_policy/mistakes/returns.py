@@ -5,6 +5,11 @@ from solutions.hw5_off_policy.mistakes import hints
 
 _BLEND = "gamma * ((1 - lam) * v_next[t] + lam * G[t + 1])"
 _CUT = "is_cut[t] or t == len(r) - 1"
+# One hint for two mistakes, which are the same when the last row is truncated.
+_AS_IF_ZERO_FOLLOWED = (
+    "Where no later return is added, the next value still gets only 1 − λ, as if a return of 0 "
+    "followed. Look at the last row, and at truncations."
+)
 _BOOTSTRAP = "G[t] = r[t] + gamma * v_next[t]"
 
 LAMBDA_RETURNS = [
@@ -25,7 +30,7 @@ LAMBDA_RETURNS = [
     ),
     Mistake(
         "recursion-starts-from-zero",
-        "The last row gets only 1 − λ of its next value, as if a return of 0 followed it.",
+        _AS_IF_ZERO_FOLLOWED,
         edits={_BOOTSTRAP: "G[t] = r[t] + gamma * (1 if is_cut[t] else 1 - lam) * v_next[t]"},
     ),
     Mistake(
@@ -75,7 +80,7 @@ LAMBDA_RETURNS = [
     ),
     Mistake(
         "cut-keeps-weight",
-        "At a truncation you drop the later return, but still give the next value only 1 − λ.",
+        _AS_IF_ZERO_FOLLOWED,
         edits={_BOOTSTRAP: "G[t] = r[t] + gamma * (1 - lam if is_cut[t] else 1) * v_next[t]"},
     ),
     Mistake(
