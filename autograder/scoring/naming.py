@@ -44,7 +44,7 @@ def _diagnosis(scorer: Scorer, run: Run) -> Diagnosis:
         if mistake.symptom and any(found.id in shares for found in diagnosis.found):
             return diagnosis  # a symptom is weaker evidence than results that match
         keeps = None if mistake.symptom else shares.get(mistake.id, mistake.keeps)
-        return Diagnosis((Found(mistake.id, mistake.hint, keeps),), is_complete=True)
+        return Diagnosis((Found(mistake.id, mistake.hint, keeps),), True, (), diagnosis.is_idle)
     return diagnosis
 
 
@@ -53,6 +53,8 @@ def _give_credit(result: QuestionResult, scorer: Scorer, diagnosis: Diagnosis) -
     question = scorer.question
     priced = {found.id: found.keeps for found in diagnosis.found if found.keeps is not None}
     distortions = [each for each in diagnosis.distortions if each.id in priced]
+    if diagnosis.is_idle and not result.score:
+        return
     if not priced or not (versions := _with_mistakes(question, list(priced))):
         return
     allowing = Scorer(scorer.case_set, _undoing(distortions, scorer.run), versions).score(True)

@@ -101,7 +101,7 @@ def test_it_is_sealed(bellmark, mine):
         (
             '{"mean +": "mean -"}',
             '{"/ n": "/ (1 + n)"}',
-            "update_mean backwards: it cannot be told apart from off-by-one",
+            "update_mean backwards: it is taken for off-by-one",
         ),
         ("(n - 1) * mean", "n * mean", "update_mean from-the-total: update_mean loses points"),
     ],

@@ -36,7 +36,7 @@ def listed(page):
 def test_the_report_leads_from_a_misconception_to_a_students_code(desk, page):
     contents = {f"s{n:03}.ipynb": desk.EIGHT for n in range(110)}
     contents |= {"zoé #1.ipynb": desk.THREE, "ada.ipynb": desk.THREE, "cut.ipynb": "{"}
-    contents |= {"gus.ipynb": desk.FIVE, "eve.ipynb": desk.notebook(negate="abs(x)")}
+    contents |= {"gus.ipynb": desk.FIVE, "eve.ipynb": desk.notebook(negate="1 - abs(x)")}
     desk.grade(desk.folder(contents))
     page.goto((desk.out / "index.html").as_uri())
     assert len(listed(page)) == 100

@@ -61,7 +61,7 @@ def test_check_in_a_kernel_stops_a_hang_and_points_at_lines(folder):
     assert "in glie_epsilon" in mine.text(hang)
     assert "line 3 of its cell, in glie_epsilon: return e[k]" in error[0].data["text/html"]
     assert "It is waiting for epsilon_greedy." in mine.text(waiting)
-    assert "If your loop seeds a generator of its own" in mine.text(seeded)
+    assert "Not met: It has no constant seed" in mine.text(seeded)
     assert mine.text(alive) == "42"
 
 

@@ -93,6 +93,6 @@ def test_renaming_the_most_quoted_variables_breaks_no_version(function, name):
 
 def test_ids_are_words_and_long_changes_are_written_out(questions):
     versions = [version for q in questions for version in [*q.mistakes, *q.variants]]
-    assert [v.id for v in versions if not re.fullmatch(r"[a-z]+(-[a-z]+)*", v.id)] == []
-    # This one takes a `.detach()` out of each of three helpers, so it has no one body to write.
-    assert {v.id for v in versions if len(v.edits) > 2} == {"nothing-detached"}
+    assert [v.id for v in versions if not re.fullmatch(r"[a-z]+(-[a-z0-9.]+)*", v.id)] == []
+    # This one changes a helper too, so it has no one body to write.
+    assert {v.id for v in versions if len(v.edits) > 2} == {"draws-past-the-last-action"}

@@ -27,6 +27,8 @@ def test_most_wrong_answers_are_named_and_none_keeps_full_marks(name):
 @every_homework
 def test_no_price_rewards_an_answer_that_does_no_work(name):
     idle = [lambda *given: None, lambda *given: 0.0, lambda *given: 1, lambda *given: np.zeros(4)]
+    idle += [lambda *given: 0 * given[0], lambda *given: np.ones(len(given[0]))]
+    idle += [lambda *given: np.ones(len(given[0])) / len(given[0])]
     idle += [lambda *given, at=at: given[at] for at in range(3)]
     for question in load_homework(name).questions:
         case_set = CaseSet(question, "tests")

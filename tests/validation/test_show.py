@@ -4,7 +4,7 @@
 def test_an_edit_is_shown_as_a_difference_for_each_question(bellmark):
     status, printed = bellmark("verify", "hw2", "--show", "acts-at-random")
     assert status == 0
-    assert "hw2_control, sarsa: mistake acts-at-random\nHint: It acts at random even when ε is 0" in printed
+    assert "hw2_control, sarsa: mistake acts-at-random\nHint: It acts at random" in printed
     assert "hw2_control, q_learning: mistake" in printed
     assert "In epsilon_greedy_probs" in printed
     assert "-    greedy = q == q.max()\n+    greedy = q == q\n" in printed

@@ -20,6 +20,8 @@ class Diagnosis(NamedTuple):
     is_complete: bool = False
     """Whether these mistakes account for everything that is wrong on the public cases."""
     distortions: tuple[Distortion, ...] = ()
+    is_idle: bool = False
+    """Whether the answer only gives a constant, or hands its inputs back."""
 
 
 def call_of(case: dict[str, Any], seed: int, changes: dict[str, Any] | None = None) -> Call:
@@ -50,7 +52,19 @@ def diagnose(question: dict[str, Any], observations: list[Observation], run: Run
             distinct.setdefault(each.id, each)
     distortions = tuple(cause for cause in causes if isinstance(cause, Distortion))
     is_complete = bool(distinct) and not left
-    return Diagnosis(tuple(distinct.values())[:MAX_NAMED], is_complete, distortions)
+    named = tuple(distinct.values())[:MAX_NAMED]
+    return Diagnosis(named, is_complete, distortions, _is_idle(comparisons))
+
+
+def _is_idle(comparisons: list[Comparison]) -> bool:
+    numbers: set[float] = set()
+    computed = (each.computed() for each in comparisons)
+    is_numeric = False
+    for each in (each for each in computed if each is not None):
+        is_numeric = True
+        if len(numbers := numbers | each) > 1:
+            return False
+    return is_numeric
 
 
 def _explains(causes: Explanation, comparison: Comparison) -> bool:

@@ -80,10 +80,19 @@ class Comparison:
             return int(len(numbers) > 0)
         if numbers.shape == right.shape:
             numbers = numbers[np.abs(numbers - right) > self._allowed]
-        # Many faults leave a number at 0, or as it was given.
+        return min(2, len(self._new(numbers)))
+
+    def computed(self) -> set[float] | None:
+        """Return the numbers that the answer worked out, or None if its result is only text."""
+        numbers = np.concatenate([run.numbers for run, _ in self._runs])
+        if "tally" in self.seen:  # an action is a small integer, as many inputs are
+            return set(numbers.tolist())
+        return set(self._new(numbers).tolist()) if len(self._right.numbers) else None
+
+    def _new(self, numbers: Any) -> Any:
+        """Many faults leave a number at 0, or as it was given."""
         given = signature(self.case["arguments"], list(self.case["arguments"])).numbers
-        new = np.setdiff1d(numbers.astype(np.float32), np.append(given, 0).astype(np.float32))
-        return min(2, len(new))
+        return np.setdiff1d(numbers.astype(np.float32), np.append(given, 0).astype(np.float32))
 
     @cached_property
     def exact(self) -> set[Explanation]:
@@ -126,14 +135,13 @@ class Comparison:
             is_multiple = is_large & (misfit <= self._allowed * np.abs(ratios))
         is_multiple &= (np.abs(ratios) > 1e-3) & (np.abs(ratios) < 1e4)
         is_near, size = self._is_near(run.sums), batch_size(self.case["arguments"])
-        has_room = np.size(self.seen.get(part)) if len(run.numbers) else 0
         for at in np.flatnonzero((rows["squeezed"] == run.squeezed) & (is_multiple | is_near)):
             causes = _causes((rows["first"][at], rows["second"][at]))
             extra = [Distortion("extra-dimension", part)] * bool(rows["form"][at] != run.form)
             for way in [[]] if is_near[at] else scalings(float(ratios[at]), part, size):
                 # Any one number is some multiple of any other.
                 is_common = all(abs(each.factor) in (0.5, 1, 2) for each in way)
-                if is_common or has_room > 2 or not causes:
+                if is_common or len(run.numbers) > 2 or not causes:
                     yield causes.union(way, extra)
 
 

@@ -313,23 +313,39 @@ MC_PREDICTION = [
     Mistake(
         "states-share-their-samples",
         "Each state's mean takes in the samples of other states. Do they all share one list?",
-        edits={
-            _PAIRS: f"reversed(list({_PAIRS}))",
-            _EACH: f"samples = []\n    {_EACH}",
-            "step.s not in seen": "step is next(e for e in episode if e.s == step.s)",
-            _TOTAL: "samples.append(G)\n                totals[step.s] = np.mean(samples)",
-            _MEAN: "totals",
-        },
+        body="""
+        totals = np.zeros(n_states)
+        counts = np.zeros(n_states)
+        samples = []
+        for episode in episodes:
+            returns = discounted_returns(np.array([step.r for step in episode]), gamma)
+            seen = set()
+            for step, G in reversed(list(zip(episode, returns, strict=True))):
+                if step is next(e for e in episode if e.s == step.s):
+                    seen.add(step.s)
+                    samples.append(G)
+                    totals[step.s] = np.mean(samples)
+                    counts[step.s] += 1
+        return totals
+        """,
         keeps=HALF,
     ),
     Mistake(
         "counts-reset-each-episode",
         hints.LATEST_RETURN,
-        edits={
-            "seen = set()": "seen, counts = set(), np.zeros(n_states)",
-            _TOTAL: "totals[step.s] += (G - totals[step.s]) / (counts[step.s] + 1)",
-            _MEAN: "totals",
-        },
+        body="""
+        totals = np.zeros(n_states)
+        counts = np.zeros(n_states)
+        for episode in episodes:
+            returns = discounted_returns(np.array([step.r for step in episode]), gamma)
+            seen, counts = set(), np.zeros(n_states)
+            for step, G in zip(episode, returns, strict=True):
+                if step.s not in seen:
+                    seen.add(step.s)
+                    totals[step.s] += (G - totals[step.s]) / (counts[step.s] + 1)
+                    counts[step.s] += 1
+        return totals
+        """,
         keeps=LITTLE,
     ),
     Mistake(

@@ -206,11 +206,14 @@ TD0_PREDICTION = [
     Mistake(
         "step-size-shrinks",
         hints.SHRINKING_STEP,
-        edits={
-            _EACH_EPISODE: f"visits = np.zeros(len(V))\n    {_EACH_EPISODE}",
-            "V[s] = td0": "visits[s] += 1\n            V[s] = td0",
-            "alpha, gamma)": "alpha / visits[s], gamma)",
-        },
+        body="""
+        visits = np.zeros(len(V))
+        for episode in episodes:
+            for s, _a, r, s_next, terminated, _truncated in episode:
+                visits[s] += 1
+                V[s] = td0_update(V, s, r, s_next, terminated, alpha / visits[s], gamma)
+        return V
+        """,
         keeps=HALF,
     ),
     Mistake(

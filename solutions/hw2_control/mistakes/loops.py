@@ -162,7 +162,6 @@ _ONE_TABLE = [
     ),
 ]
 
-_ACTS_ON_OLD = {"greedy(Q[s]": "greedy(old[s]", "greedy(Q[s_next]": "greedy(old[s_next]"}
 _STAYS = "The current state is never moved on, so every update is to the episode's first state."
 
 SARSA = [
@@ -211,13 +210,37 @@ SARSA = [
     Mistake(
         "acts-on-starting-values",
         _STALE,
-        edits={_EPISODES: f"    old = Q.copy()\n{_EPISODES}", **_ACTS_ON_OLD},
+        body="""
+        old = Q.copy()
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            a = epsilon_greedy(old[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(old[s_next], epsilon, rng)
+                Q[s, a] = sarsa_update(Q, s, a, float(r), s_next, a_next, terminated, alpha, gamma)
+                s, a = s_next, a_next
+        return Q
+        """,
         keeps=HALF,
     ),
     Mistake(
         "acts-on-last-episodes-values",
         _STALE,
-        edits={_RESET: f"{_RESET}; old = Q.copy()", **_ACTS_ON_OLD},
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            old = Q.copy()
+            a = epsilon_greedy(old[s], epsilon, rng)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                a_next = epsilon_greedy(old[s_next], epsilon, rng)
+                Q[s, a] = sarsa_update(Q, s, a, float(r), s_next, a_next, terminated, alpha, gamma)
+                s, a = s_next, a_next
+        return Q
+        """,
     ),
     Mistake(
         "greedy-target-at-truncation",
@@ -286,11 +309,20 @@ DOUBLE_Q = [
         "updates-both-tables",
         "Both tables learn from every step, so their errors are no longer independent. "
         "How many should a step update?",
-        edits={
-            "Q, Q_other =": "for Q, Q_other in",
-            f" if {_COIN} else (Q2, Q1)": ", (Q2, Q1):",
-            "Q[s, a] = double": "    Q[s, a] = double",
-        },
+        body="""
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q1[s] + Q2[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                for Q, Q_other in (Q1, Q2), (Q2, Q1):
+                    Q[s, a] = double_q_update(
+                        Q, Q_other, s, a, float(r), s_next, terminated, alpha, gamma
+                    )
+                s = s_next
+        return Q1, Q2
+        """,
         keeps=LITTLE,
     ),
     Mistake("acts-on-the-first-table", _ONE_TABLE_ACTS, edits={"Q1[s] + Q2[s]": "Q1[s]"}),

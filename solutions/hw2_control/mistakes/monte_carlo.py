@@ -75,11 +75,30 @@ _RETURNS = [
         "return-carried-over",
         "An episode's returns include rewards from the episode before. "
         "When is the return set to 0?",
-        edits={
-            _COUNTS: f"{_COUNTS}; carried = 0.0",
-            "G = 0.0": "G = carried",
-            "G = r +": "G = carried = r +",
-        },
+        body="""
+        N = np.zeros(Q.shape); carried = 0.0
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(k, epsilon0)
+            episode = []
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                episode.append((s, a, float(r)))
+                s = s_next
+            if not terminated:
+                continue
+            G = carried
+            returns = {}
+            for s, a, r in reversed(episode):
+                G = carried = r + gamma * G
+                returns[s, a] = G  # going backwards, the first visit is the last to be written
+            for (s, a), G in returns.items():
+                N[s, a] += 1
+                Q[s, a] += (G - Q[s, a]) / N[s, a]
+        return Q
+        """,
         keeps=HALF,
     ),
     Mistake(
@@ -323,11 +342,30 @@ _POLICY = [
     Mistake(
         "schedule-skips-truncated-episodes",
         "ε stands still over truncated episodes. Nothing is learned from one, but does it count?",
-        edits={
-            _COUNTS: f"{_COUNTS}; finished = 0",
-            "glie_epsilon(k,": "glie_epsilon(finished + 1,",
-            "returns = {}": "returns = {}; finished += 1",
-        },
+        body="""
+        N = np.zeros(Q.shape); finished = 0
+        for k in range(1, n_episodes + 1):
+            epsilon = glie_epsilon(finished + 1, epsilon0)
+            episode = []
+            s, _ = env.reset()
+            terminated = truncated = False
+            while not (terminated or truncated):
+                a = epsilon_greedy(Q[s], epsilon, rng)
+                s_next, r, terminated, truncated, _ = env.step(a)
+                episode.append((s, a, float(r)))
+                s = s_next
+            if not terminated:
+                continue
+            G = 0.0
+            returns = {}; finished += 1
+            for s, a, r in reversed(episode):
+                G = r + gamma * G
+                returns[s, a] = G  # going backwards, the first visit is the last to be written
+            for (s, a), G in returns.items():
+                N[s, a] += 1
+                Q[s, a] += (G - Q[s, a]) / N[s, a]
+        return Q
+        """,
     ),
     Mistake("epsilon-decays-as-one-over-k", _TOO_FAST, edits={"k**0.5": "k"}),
     Mistake("epsilon-never-decays", _TOO_SLOW, edits={"glie_epsilon(k,": "glie_epsilon(1,"}),

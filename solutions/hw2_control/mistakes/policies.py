@@ -45,7 +45,9 @@ EPSILON_SWAPPED = Mistake(
 EXPLORES_ONLY_OTHERS = Mistake(
     "explores-only-other-actions",
     "Exploration picks only among the actions that are not greedy. Which should it cover?",
-    edits={_EXPLORING: "epsilon * (others := ~greedy | greedy.all()) / others.sum() +"},
+    edits={
+        f"{_EXPLORING} greedy": "epsilon * (rest := ~greedy | greedy.all()) / rest.sum() + greedy"
+    },
     keeps=SLIP,
 )
 TIES_NOT_SHARED = [
@@ -107,6 +109,11 @@ _IN_EITHER = [
             ("maximum-starts-at-zero", 0),
             ("maximum-starts-at-minus-a-billion", -1e9),
         )
+    ),
+    Mistake(
+        "acts-at-random",
+        "Every action is equally likely, even when ε is 0. When should the values decide?",
+        edits={_GREEDY: "greedy = q == q"},
     ),
     Mistake(
         "action-zero-taken-as-false",
@@ -413,7 +420,21 @@ POLICY_ITERATION = [
     Mistake(
         "evaluation-has-its-own-gamma",
         "Evaluation discounts by 0.9, whatever γ is. Is `gamma` passed on to it?",
-        edits={"gamma * P_policy": "0.9 * P_policy", **_after_rounds(30)},
+        body="""
+        P, R, terminal = model
+        n_states, n_actions = R.shape
+        policy = np.full((n_states, n_actions), 1 / n_actions)
+        previous = np.full(n_states, np.inf)
+        for turn in range(30):
+            acting = policy * ~terminal[:, None]
+            P_policy = np.einsum("sa,sat->st", acting, P)
+            V = np.linalg.solve(np.eye(n_states) - 0.9 * P_policy, (acting * R).sum(axis=1))
+            Q = (R + gamma * P @ V) * ~terminal[:, None]
+            policy = greedy_policy(Q)
+            if np.abs(V - previous).max() < 1e-8 or turn == 29:
+                return Q
+            previous = V
+        """,
         keeps=HALF,
     ),
     Mistake(

@@ -167,11 +167,13 @@ LINEAR_SARSA_UPDATE = [
     Mistake(
         "each-action-has-its-own-error",
         _EVERY_ROW,
-        edits={
-            _NEXT: "W[:, None] @ x_next",
-            "W[a] @ x": "W[:, None] @ x",
-            "W_new[a] +=": "W_new +=",
-        },
+        body="""
+        future = 0.0 if terminated else W[:, None] @ x_next
+        error = r + gamma * future - W[:, None] @ x
+        W_new = W.copy()
+        W_new += alpha * error * x
+        return W_new
+        """,
         keeps=LITTLE,
     ),
     Mistake(
@@ -319,11 +321,21 @@ LINEAR_SARSA = [
     Mistake(
         "acts-on-starting-values",
         "You choose actions with the starting weights. The policy should see each update.",
-        edits={
-            _EACH_EPISODE: f"start = W.copy()\n    {_EACH_EPISODE}",
-            _FIRST: "a = policy(start @ x)",
-            "policy(W @ x_next)": "policy(start @ x_next)",
-        },
+        body="""
+        start = W.copy()
+        for _episode in range(n_episodes):
+            s, _ = env.reset()
+            x = features(s)
+            a = policy(start @ x)
+            terminated = truncated = False
+            while not (terminated or truncated):
+                s_next, r, terminated, truncated, _ = env.step(a)
+                x_next = features(s_next)
+                a_next = policy(start @ x_next)
+                W = linear_sarsa_update(W, x, a, float(r), x_next, a_next, terminated, alpha, gamma)
+                x, a = x_next, a_next
+        return W
+        """,
         keeps=HALF,
     ),
     Mistake(

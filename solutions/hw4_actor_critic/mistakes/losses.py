@@ -145,7 +145,6 @@ LOG_PROBS = [
         "returns-every-action",
         "It gives the log-probability of every action. Which one was taken in each row?",
         edits={_PICK: ""},
-        keeps=LITTLE,
     ),
     Mistake(
         "picks-the-likeliest-action",

@@ -154,11 +154,15 @@ CRITIC = [
         "a-target-for-each-critic",
         "Each of your critics learns from its own copy alone. They share one target, from the "
         "lower copy.",
-        edits={
-            _NEXT_Q: "torch.stack(target_critics(batch.next_states, next_actions))",
-            "(q1 - y)": "(q1 - y[0])",
-            "(q2 - y)": "(q2 - y[1])",
-        },
+        body="""
+        with torch.no_grad():
+            next_actions, next_log_probs = policy(batch.next_states)
+            q_next = torch.stack(target_critics(batch.next_states, next_actions))
+            soft_value = q_next - alpha * next_log_probs
+            y = batch.rewards + gamma * torch.where(batch.terminated, 0.0, soft_value)
+        q1, q2 = critics(batch.states, batch.actions)
+        return ((q1 - y[0]).square() + (q2 - y[1]).square()).mean() / 2
+        """,
         keeps=HALF,
     ),
     Mistake(
