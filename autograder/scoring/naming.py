@@ -34,17 +34,22 @@ def name_mistakes(result: QuestionResult, scorer: Scorer, run: Run) -> None:
 
 
 def _diagnosis(scorer: Scorer, run: Run) -> Diagnosis:
-    """Do as `check` does. If that leaves something unexplained, try the hidden cases too."""
-    published, diagnosis = publish(scorer.question), Diagnosis()
-    if table := published.get("table"):
+    """Do as `check` does, unless one mistake gives all the hidden results, which is quicker."""
+    published = publish(scorer.question)
+    table = published.get("table")
+    shares = {id: keeps for id, _, keeps in table["versions"]} if table else {}
+    if mistake := scorer.closest_mistake():
+        return Diagnosis(
+            (Found(mistake.id, mistake.hint, shares.get(mistake.id, mistake.keeps)),), True
+        )
+    diagnosis = Diagnosis()
+    if table:
         calls = [call_of(case, seed) for seed, case in enumerate(published["cases"])]
         diagnosis = diagnose(published, run(calls), run)
-    if not diagnosis.is_complete and (mistake := scorer.closest_mistake()):
-        shares = {id: keeps for id, _, keeps in table["versions"]} if table else {}
-        if mistake.symptom and any(found.id in shares for found in diagnosis.found):
-            return diagnosis  # a symptom is weaker evidence than results that match
-        keeps = None if mistake.symptom else shares.get(mistake.id, mistake.keeps)
-        return Diagnosis((Found(mistake.id, mistake.hint, keeps),), True, (), diagnosis.is_idle)
+    # A symptom is weaker evidence than results that match.
+    is_named = diagnosis.is_complete or any(found.id in shares for found in diagnosis.found)
+    if not is_named and (mistake := scorer.mistake_by_symptom()):
+        return Diagnosis((Found(mistake.id, mistake.hint),), True)
     return diagnosis
 
 
@@ -57,7 +62,10 @@ def _give_credit(result: QuestionResult, scorer: Scorer, diagnosis: Diagnosis) -
         return
     if not priced or not (versions := _with_mistakes(question, list(priced))):
         return
-    allowing = Scorer(scorer.case_set, _undoing(distortions, scorer.run), versions).score(True)
+    again = Scorer(scorer.case_set, _undoing(distortions, scorer.run), versions)
+    if not distortions:
+        again.trials = scorer.trials
+    allowing = again.score(likely_to_fail=True)
     pairs = zip(result.criteria, allowing.criteria, strict=True)
     if not any(new.passed and not old.passed for old, new in pairs):
         return  # the hidden cases do not bear the diagnosis out
@@ -78,7 +86,9 @@ def _with_mistakes(question: Question, ids: list[str]) -> list[Version]:
     versions: list[Version] = []
     for variant in [[], *([(each, question.definition)] for each in question.right_versions[1:])]:
         try:
-            question.function(version := combined(*mistakes, *variant))
+            parts = [*mistakes, *variant]
+            is_own = [function for _, function in parts] == [question.definition]
+            question.function(version := parts[0][0] if is_own else combined(*parts))
         except (Conflict, SyntaxError):
             continue
         versions.append(version)

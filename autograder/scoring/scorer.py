@@ -37,7 +37,7 @@ class Scorer:
     def __init__(self, case_set: CaseSet, run: Run, right: Sequence[Version] = ()) -> None:
         self.case_set, self.question, self.run = case_set, case_set.question, run
         self._right = right or self.question.right_versions
-        self._trials: dict[CaseGenerator, list[Trial]] = {}
+        self.trials: dict[CaseGenerator, list[Trial]] = {}
         self._failed: list[Trial] = []
 
     def score(self, likely_to_fail: bool = False) -> QuestionResult:
@@ -61,12 +61,12 @@ class Scorer:
         cases = {generator: self.case_set.cases(generator) for generator in generators}
         observations = iter(self.run([case.call for group in cases.values() for case in group]))
         for generator, group in cases.items():
-            self._trials[generator] = [Trial(case, next(observations), self.run) for case in group]
+            self.trials[generator] = [Trial(case, next(observations), self.run) for case in group]
 
     def _trials_of(self, generator: CaseGenerator) -> list[Trial]:
-        if generator not in self._trials:
+        if generator not in self.trials:
             self._fetch([generator])
-        return self._trials[generator]
+        return self.trials[generator]
 
     def _meets(self, criterion: Criterion) -> bool:
         doubt = self.question.kind.doubt
@@ -82,7 +82,7 @@ class Scorer:
         if passed[0]:
             return "correct" if all(passed) else "partial"
         core = self.case_set.generators(self.question.criteria[0])
-        if is_blank([trial.observation for g in core for trial in self._trials.get(g, ())]):
+        if is_blank([trial.observation for g in core for trial in self.trials.get(g, ())]):
             return "blank"
         return "error" if "error" in self._failed[0].observation else "wrong"
 
@@ -90,7 +90,7 @@ class Scorer:
         """Return a digest that is equal for answers that are wrong in the same way."""
         evidence = [
             (trial in self._failed, self.question.kind.behaviour(trial), _complaint(trial))
-            for trials in self._trials.values()
+            for trials in self.trials.values()
             for trial in trials
         ]
         return hashlib.sha256(dumps(readable(evidence, digits=4)).encode()).hexdigest()[:12]
@@ -106,12 +106,14 @@ class Scorer:
                     del doubts[mistake]
             if not doubts:
                 break
-        trials = [trial for trials in self._trials.values() for trial in trials]
+        trials = [trial for trials in self.trials.values() for trial in trials]
         if all("error" in trial.observation for trial in trials):
             # Any number of faults raise the same type of exception everywhere.
             doubts = {m: doubt for m, doubt in doubts.items() if _same_complaint(trials[0], m)}
-        if doubts:
-            return min(doubts, key=doubts.__getitem__)
+        return min(doubts, key=doubts.__getitem__, default=None)
+
+    def mistake_by_symptom(self) -> Mistake | None:
+        trials = [trial for trials in self.trials.values() for trial in trials]
         return next((m for m in self.question.mistakes if m.symptom and m.symptom(trials)), None)
 
     def _tests(self) -> list[tuple[Trial, Sequence[str]]]:

@@ -72,7 +72,7 @@ def test_every_warning_is_shown_or_counted(desk, work, capsys):
 
 
 def test_a_folder_of_the_first_release_opens_whole(desk):
-    work = desk.folder({"ada.ipynb": desk.notebook(negate="x")})  # a sign now keeps half
+    work = desk.folder({"ada.ipynb": desk.notebook(negate="x")})
     desk.write("c.toml", "[homework.hw7]\npoints = 20\n")
     desk.write("m.csv", HEADER + "ada,why,2,\nada,negate,1,Nearly\n")
     desk.write("out/.bellmark/given.json", GIVEN)
@@ -81,7 +81,7 @@ def test_a_folder_of_the_first_release_opens_whole(desk):
     assert (row["total"], row["note"]) == ("13", "negate was set by hand: Nearly")
     assert [(c["old_total"], c["total"], c["why"]) for c in desk.table("changes.csv")] == [
         ("7", "12", "The course's points changed."),
-        ("12", "13", "The questions and the seed and the engine and the marks changed."),
+        ("12", "13", "The marks changed."),
     ]
 
 

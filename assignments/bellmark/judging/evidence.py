@@ -135,14 +135,15 @@ class Comparison:
             is_multiple = is_large & (misfit <= self._allowed * np.abs(ratios))
         is_multiple &= (np.abs(ratios) > 1e-3) & (np.abs(ratios) < 1e4)
         is_near, size = self._is_near(run.sums), batch_size(self.case["arguments"])
+        if len(run.numbers) <= 2:  # any one number is some multiple of any other
+            common = np.array([0.5, 1, 2, size, 1 / size])
+            is_common = (np.abs(np.abs(ratios)[:, None] / common - 1) < 1e-3).any(axis=1)
+            is_multiple &= is_common | (rows["first"] < 0)
         for at in np.flatnonzero((rows["squeezed"] == run.squeezed) & (is_multiple | is_near)):
             causes = _causes((rows["first"][at], rows["second"][at]))
             extra = [Distortion("extra-dimension", part)] * bool(rows["form"][at] != run.form)
             for way in [[]] if is_near[at] else scalings(float(ratios[at]), part, size):
-                # Any one number is some multiple of any other.
-                is_common = all(abs(each.factor) in (0.5, 1, 2) for each in way)
-                if is_common or len(run.numbers) > 2 or not causes:
-                    yield causes.union(way, extra)
+                yield causes.union(way, extra)
 
 
 def _versions(rows: Any) -> list[tuple[int, int]]:

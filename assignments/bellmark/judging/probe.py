@@ -86,7 +86,7 @@ def run_calls(fn: Function, calls: list[Call]) -> list[Observation]:
 def describe_error(error: BaseException, fn: Function | None = None) -> dict[str, str]:
     """Return the error's type, its message, and the last line of the student's that it passed."""
     # A class has no globals, but its methods do.
-    functions = vars(fn).values() if isinstance(fn, type) else [fn]
+    functions: Any = vars(fn).values() if isinstance(fn, type) else [fn]
     own_globals = [each.__globals__ for each in functions if hasattr(each, "__globals__")]
     where = function = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
