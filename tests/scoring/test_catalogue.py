@@ -21,6 +21,8 @@ def test_most_wrong_answers_are_named_and_none_keeps_full_marks(name):
     path = Path(wrong_answers.__file__).with_name("tuning") / f"{name}.txt"
     found = list(outcomes(path, SimpleNamespace(k="", v=False, seed="tests")))
     assert sum(each.is_named for each in found) >= 0.8 * len(found) > 20
+    most = [each.share for each in found if each.credit == "most"]
+    assert most.count(0) <= 0.15 * len(most)
     assert max(each.share for each in found) < 1
 
 

@@ -84,10 +84,10 @@ class Comparison:
 
     def computed(self) -> set[float] | None:
         """Return the numbers that the answer worked out, or None if its result is only text."""
-        numbers = np.concatenate([run.numbers for run, _ in self._runs])
-        if "tally" in self.seen:  # an action is a small integer, as many inputs are
-            return set(numbers.tolist())
-        return set(self._new(numbers).tolist()) if len(self._right.numbers) else None
+        if "tally" in self.seen:  # a drawn action is text, which is part of the form
+            return {x for run, _ in self._runs for x in (run.form, *run.numbers.tolist())}
+        is_numeric = len(self._right.numbers)
+        return set(self._new(self._runs[0][0].numbers).tolist()) if is_numeric else None
 
     def _new(self, numbers: Any) -> Any:
         """Many faults leave a number at 0, or as it was given."""
