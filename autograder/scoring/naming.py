@@ -38,14 +38,23 @@ def _diagnosis(scorer: Scorer, run: Run) -> Diagnosis:
     published = publish(scorer.question)
     table = published.get("table")
     shares = {id: keeps for id, _, keeps in table["versions"]} if table else {}
-    if mistake := scorer.closest_mistake():
-        return Diagnosis(
-            (Found(mistake.id, mistake.hint, shares.get(mistake.id, mistake.keeps)),), True
-        )
+
+    def lone_mistake() -> Diagnosis | None:
+        if mistake := scorer.closest_mistake():
+            keeps = shares.get(mistake.id, mistake.keeps)
+            return Diagnosis((Found(mistake.id, mistake.hint, keeps),), True)
+        return None
+
+    # Noisy results may fit several mistakes, so there the table goes first.
+    is_exact = scorer.question.kind.is_exact
+    if is_exact and (lone := lone_mistake()):
+        return lone
     diagnosis = Diagnosis()
     if table:
         calls = [call_of(case, seed) for seed, case in enumerate(published["cases"])]
         diagnosis = diagnose(published, run(calls), run)
+    if not (is_exact or diagnosis.is_complete) and (lone := lone_mistake()):
+        return lone
     # A symptom is weaker evidence than results that match.
     is_named = diagnosis.is_complete or any(found.id in shares for found in diagnosis.found)
     if not is_named and (mistake := scorer.mistake_by_symptom()):
