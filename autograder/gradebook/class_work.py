@@ -28,3 +28,5 @@ class ClassWork(NamedTuple):
     marks: Mapping[str, Mapping[str, Mark]]
     """By id, and then by question."""
     mark_warnings: list[str]
+    sheet_marks: Mapping[str, Mapping[str, Mark]]
+    """Those of the marks that sheets give, before the marking page's are joined to them."""

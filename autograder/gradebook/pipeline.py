@@ -4,34 +4,33 @@ import errno
 import importlib.util
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import ExitStack, closing
-from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
 from autograder.common.errors import InputError
 from autograder.common.names import person_key
 from autograder.common.seeds import kept_seed, private_seed
-from autograder.course.downloads.choosing import choose
 from autograder.course.downloads.matching import enrol
 from autograder.course.downloads.reading import Intake
 from autograder.course.downloads.submissions import Submission
 from autograder.course.rules.file import Course, load_course
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.gradebooks import read_gradebook
-from autograder.course.sheets.marks import DAYS_LATE, Mark, by_owner, read_marks
+from autograder.course.sheets.marks import by_owner, read_marks
 from autograder.course.sheets.rosters import people_in, read_roster
 from autograder.gradebook import for_nbgrader, saved_options, summary
-from autograder.gradebook.class_work import ClassWork, FileToGrade
+from autograder.gradebook.by_hand.joining import with_page_marks
+from autograder.gradebook.by_hand.journal import Journal
+from autograder.gradebook.class_work import ClassWork
+from autograder.gradebook.file_choice import file_to_grade
 from autograder.gradebook.grades.history import load_history
-from autograder.gradebook.grades.student_grade import lateness_of
 from autograder.gradebook.reporting import report_class
 from autograder.gradebook.request import Request
 from autograder.gradebook.store.cache_key import cache_key_of
 from autograder.gradebook.store.folder import STORE, OutputFolder
 from autograder.gradebook.store.records import Outline
-from autograder.gradebook.store.result_cache import ResultCache, file_key
+from autograder.gradebook.store.result_cache import ResultCache
 
 
 def grade_class(request: Request) -> int:
@@ -68,6 +67,11 @@ def _run(request: Request, stack: ExitStack) -> int:
     not_homework = frozenset(path for path in given if path.is_relative_to(request.homework))
     cache = ResultCache(out, cache_key_of(request.homework, seed, not_homework))
     grader, outline = None, cache.outline()
+    if outline is None and request.reports_only:
+        raise InputError(
+            f"The homework or the grader has changed since {out.path} was graded. "
+            "Run `bellmark grade` again: no mark is lost."
+        )
     if outline is None:
         from autograder.gradebook.grading import start_grader
 
@@ -85,11 +89,15 @@ def _run(request: Request, stack: ExitStack) -> int:
         submissions += enrol(submissions, people_in(gradebook.table), "the gradebook", True)
     _check_extensions(submissions, policy)
     ids = {id for submission in submissions for id in submission.ids}
-    marks, warnings = by_owner(read_marks([*out.marks_sheets(), *request.marks], policy), ids)
+    sheets, warnings = by_owner(read_marks([*out.marks_sheets(), *request.marks], policy), ids)
+    journal = Journal(out.path)
+    marks, unowned = with_page_marks(sheets, journal, outline, policy, ids)
 
     # 4. Choose the file to grade in each submission. All input is now checked, so save the options.
-    files = [_choose(each, outline, policy, marks) for each in submissions if each.uploads]
-    work = ClassWork(policy, intake, submissions, files, marks, warnings)
+    files = [
+        file_to_grade(each, outline, policy, marks, journal) for each in submissions if each.uploads
+    ]
+    work = ClassWork(policy, intake, submissions, files, marks, warnings + unowned, sheets)
     out.keep_seed(seed)
     saved_options.remember(request, out)
 
@@ -143,20 +151,3 @@ def _check_extensions(submissions: list[Submission], policy: Policy) -> None:
             raise InputError(
                 f"The extension for {name} fits {' and '.join(ids)}. Give it under an id."
             )
-
-
-def _choose(
-    submission: Submission,
-    outline: Outline,
-    policy: Policy,
-    marks: Mapping[str, Mapping[str, Mark]],
-) -> FileToGrade:
-    """An attempt after the last day is passed over, unless a days_late mark excuses it."""
-    late_marks = (marks.get(id, {}).get(DAYS_LATE) for id in submission.ids)
-    entered = [mark.points for mark in late_marks if mark and mark.points is not None]
-
-    def accepted(when: datetime | None) -> bool:
-        return min([lateness_of(submission, when, policy).days, *entered]) <= policy.late.max_days
-
-    choice = choose(submission.uploads, list(outline.points), accepted, outline.headings)
-    return FileToGrade(submission, choice, file_key(choice.hand_in()))

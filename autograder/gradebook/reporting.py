@@ -11,6 +11,7 @@ from autograder.course.downloads.submissions import Student, Submission
 from autograder.course.sheets.gradebooks import Gradebook
 from autograder.course.sheets.marks import Mark
 from autograder.gradebook import for_nbgrader, summary
+from autograder.gradebook.class_list import save_class_list
 from autograder.gradebook.class_work import ClassWork, FileToGrade
 from autograder.gradebook.grades.history import flag_outdated, is_time_outdated, updated_history
 from autograder.gradebook.grades.holds import about_old_time
@@ -72,6 +73,7 @@ def report_class(
         warnings += work.mark_warnings
         publisher.write_class(work, grades, new_history.changes, warnings)
         out.save("ledger", new_history)
+        save_class_list(out, outline, work, grades)
     return ClassReport(grades, warnings, summary.counts(grades, work.intake, len(moved)) + upload)
 
 

@@ -41,6 +41,8 @@ class Request:
     without: Sequence[Path] = ()
     notice: str = ""
     """A line for the top of every page."""
+    reports_only: bool = False
+    """Refuse to grade the class again. Only a file that has no result yet may be run."""
 
     @property
     def staff_files(self) -> list[Path]:

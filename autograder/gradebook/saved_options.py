@@ -12,6 +12,7 @@ from msgspec import Struct
 from autograder.common.errors import InputError
 from autograder.gradebook.request import Request
 from autograder.gradebook.store.folder import OutputFolder
+from autograder.homework.finding import kit_folders
 
 _IF_LOST = "Or give --forget, together with every option that the totals depend on."
 
@@ -24,6 +25,15 @@ class _Given(Struct):
     marks: list[str] = []
     gradebook: list[str] = []
     column: str | None = None
+    # The rest is only for `last_request`. A run of `bellmark grade` says it anew.
+    homework: str = ""
+    paths: list[str] = []
+    nbgrader: list[str] = []
+    allow_pending: bool = False
+    assignment: str | None = None
+    plain: bool = False
+    confined: bool | None = True
+    notice: str = ""
 
 
 def remember(request: Request, out: OutputFolder) -> None:
@@ -36,8 +46,42 @@ def remember(request: Request, out: OutputFolder) -> None:
         relative(*request.marks),
         relative(request.gradebook),
         request.column,
+        request.homework.name
+        if request.homework in kit_folders()
+        else relative(request.homework)[0],
+        relative(*request.paths),
+        relative(request.nbgrader),
+        request.allow_pending,
+        request.assignment,
+        request.plain,
+        request.confined,
+        request.notice,
     )
     out.save("given", given)
+
+
+def last_request(out: Path) -> Request:
+    """Return a request that repeats the last run into this folder."""
+    folder = OutputFolder(out.resolve())
+    if not (given := folder.saved("given", _Given, _IF_LOST)):
+        raise InputError(f"{out} is not an output folder of `bellmark grade`.")
+    if not given.homework:
+        raise InputError(
+            f"An earlier version graded {out}. Run `bellmark grade` into it once more."
+        )
+    kit = {each.name: each for each in kit_folders()}
+    return Request(
+        kit.get(given.homework) or (folder.path / given.homework).resolve(),
+        [(folder.path / name).resolve() for name in given.paths],
+        folder.path,
+        confined=given.confined,
+        allow_pending=given.allow_pending,
+        nbgrader=next(((folder.path / name).resolve() for name in given.nbgrader), None),
+        assignment=given.assignment,
+        plain=given.plain,
+        notice=given.notice,
+        reports_only=True,
+    )
 
 
 def completed(request: Request, out: OutputFolder) -> Request:

@@ -26,6 +26,16 @@ class Mark(NamedTuple):
     place: str
     is_outdated: bool = False
     """Whether the student has handed in another file since it was made."""
+    items: tuple[tuple[str, float], ...] = ()
+    """The text and the points of each rubric item that it has."""
+    file: str = ""
+    """The key of the file that the marker was shown, if that is known."""
+    dispute: str = ""
+    """Why it has no points, though some were given. The total is held until a person chooses."""
+
+    @property
+    def is_blank(self) -> bool:
+        return self.points is None and not (self.comment or self.dispute)
 
 
 def version_of(answer: str) -> str:
@@ -120,22 +130,21 @@ def by_owner(
     found: dict[str, dict[str, Mark]] = defaultdict(dict)
     warnings = []
     for written, question, mark in marks:
-        is_blank = mark.points is None and not mark.comment
         owners = unpadded.get(written, set())
         if person_key(written) in exact:
             owners = {exact[person_key(written)]}
         if len(owners) != 1:
             problem = f"{mark.place}: no one student has the id {written}, so it was not counted."
-            warnings += [] if is_blank else [problem]
+            warnings += [] if mark.is_blank else [problem]
             continue
         own = found[min(owners)]
         earlier = own.setdefault(question, mark)
         if earlier is not mark and len(unpadded.get(written, ())) > 1:
             twins = " and ".join(sorted(unpadded[written]))
             raise InputError(f"{mark.place}: {twins} now look alike. Restore the leading zeros.")
-        if earlier.points is None and not earlier.comment:
+        if earlier.is_blank:
             own[question] = mark
-        elif not is_blank and earlier[:2] != mark[:2]:
+        elif not mark.is_blank and earlier[:2] != mark[:2]:
             raise InputError(
                 f"{earlier.place} and {mark.place} differ on {written}'s {question}. Keep one of "
                 "the rows, or drop a file of an earlier run with --without FILE."

@@ -27,8 +27,8 @@ def flag_outdated(
     shown = (history.entries[id].file if id in history.entries else "") or file
     found = dict(marks)
     for question, mark in marks.items():
-        row, is_blank = (question, mark.points, mark.comment), mark[:2] == (None, "")
-        if not is_blank and _first_file(history, id, row, shown) != file:
+        row = (question, mark.points, mark.comment)
+        if not mark.is_blank and (mark.file or _first_file(history, id, row, shown)) != file:
             found[question] = mark._replace(is_outdated=True)
     return found
 

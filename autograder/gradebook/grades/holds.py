@@ -63,12 +63,13 @@ def still_open(
     """Return the holds that are left. A mark that was made for an earlier file clears none."""
     entered = {key: m for key, m in marks.items() if m.points is not None or key == REVIEWED}
     current = {key for key, mark in entered.items() if not mark.is_outdated}
+    advice = "Choose one with `bellmark mark`, or mend the row."
+    found = [OpenHold(f"{q}: {m.dispute}", (q,), advice) for q, m in marks.items() if m.dispute]
     if current & {TOTAL, REVIEWED}:
-        return []
+        return found
     worth = policy.points | policy.written
     marked = current | {key for key, points in worth.items() if not points}
     settled = marked | {q.id for q in result.questions if q.score >= q.max_score}
-    found = []
     for hold in dict.fromkeys(holds):
         left = tuple(question for question in hold.questions if question not in settled)
         is_cleared = not left if hold.questions else marked >= worth.keys()

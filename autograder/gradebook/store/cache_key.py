@@ -14,7 +14,7 @@ from autograder.common.files import read_text
 from autograder.common.kit import package_folder
 from autograder.homework.finding import uses_torch
 
-_AFTER_GRADING = {"commands", "course", "gradebook", "quizzes", "routes", "validation"}
+_AFTER_GRADING = {"commands", "course", "gradebook", "marking", "quizzes", "routes", "validation"}
 _TOOLS = re.compile(r"__pycache__|\.(git|hg|ipynb_checkpoints|DS_Store|\w+_cache)")
 _NOT_THE_HOMEWORKS = (".bellmark", "pyvenv.cfg")
 """A folder that holds one of these is an output folder or a virtual environment."""

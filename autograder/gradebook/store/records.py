@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from autograder.common.results import FORMAT as RESULT_FORMAT
 from autograder.common.results import Result
+from autograder.common.rubrics import Item
 from autograder.gradebook.store.cache_key import CacheKey
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ class Outline(Struct):
     points: dict[str, float]
     written: dict[str, float]
     headings: dict[str, str]
+    rubrics: dict[str, list[Item]] = {}
+    prompts: dict[str, str] = {}
+    """What each question asks, written or not, in Markdown."""
 
     @classmethod
     def of(cls, homework: "Homework", cache_key: CacheKey) -> "Outline":
@@ -46,6 +50,8 @@ class Record(Struct):
     """The code cells that differ from the handout, with their numbers."""
     modules: dict[str, str] = {}
     """The files that it imports from beside it, by their paths."""
+    plots: dict[str, list[str]] = {}
+    """The saved plots that each written question asks about, as `data:` addresses."""
 
 
 class HistoryEntry(Struct, array_like=True):

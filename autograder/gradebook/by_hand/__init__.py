@@ -1,0 +1,1 @@
+"""The marks that are made on the marking page, and how they join those in the sheets."""

@@ -1,0 +1,1 @@
+"""The marking page: a local server on which TAs mark written answers and settle holds."""
