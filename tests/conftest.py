@@ -1,1 +1,1 @@
-pytest_plugins = [f"tests.fixtures.{name}" for name in ("commands", "desk", "notebooks")]
+pytest_plugins = [f"tests.fixtures.{name}" for name in ("browser", "commands", "desk", "notebooks")]

@@ -40,15 +40,14 @@ def remember(request: Request, out: OutputFolder) -> None:
     def relative(*paths: Path | None) -> list[str]:
         return [os.path.relpath(path.resolve(), out.path) for path in paths if path]
 
+    homework = request.homework
     given = _Given(
         relative(request.course),
         relative(request.roster),
         relative(*request.marks),
         relative(request.gradebook),
         request.column,
-        request.homework.name
-        if request.homework in kit_folders()
-        else relative(request.homework)[0],
+        homework.name if homework in kit_folders() else os.path.join(".", *relative(homework)),
         relative(*request.paths),
         relative(request.nbgrader),
         request.allow_pending,
@@ -66,9 +65,7 @@ def last_request(out: Path) -> Request:
     if not (given := folder.saved("given", _Given, _IF_LOST)):
         raise InputError(f"{out} is not an output folder of `bellmark grade`.")
     if not given.homework:
-        raise InputError(
-            f"An earlier version graded {out}. Run `bellmark grade` into it once more."
-        )
+        raise InputError(f"An earlier version graded {out}. Run `bellmark grade` into it again.")
     kit = {each.name: each for each in kit_folders()}
     return Request(
         kit.get(given.homework) or (folder.path / given.homework).resolve(),
