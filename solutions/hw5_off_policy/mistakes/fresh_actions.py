@@ -57,7 +57,7 @@ TARGET = [
         "uniform",
         _UNIFORM,
         edits={_DRAW: "torch.multinomial(torch.ones_like(pi), 1)"},
-        keeps=LITTLE,
+        keeps=HALF,  # noise can take it for the next one, so they must cost the same
     ),
     Mistake(
         "softmax-twice", _UNIFORM, edits={_DRAW: "torch.multinomial(pi.softmax(-1), 1)"}, keeps=HALF
