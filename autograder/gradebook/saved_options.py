@@ -72,6 +72,7 @@ def last_request(out: Path) -> Request:
         [(folder.path / name).resolve() for name in given.paths],
         folder.path,
         confined=given.confined,
+        seed_file=folder.path / "seed",
         allow_pending=given.allow_pending,
         nbgrader=next(((folder.path / name).resolve() for name in given.nbgrader), None),
         assignment=given.assignment,

@@ -79,7 +79,8 @@ def app_of(session: Session, secret: str) -> Flask:
 def serve(out: Path, port: int, open_browser: bool) -> int:
     last_request(out)  # refuses a folder that cannot be brought up to date
     session, secret = Session(out), secrets.token_urlsafe(24)
-    session.totals.update(always=True)  # sheets may have been edited, or a page killed
+    session.totals.note_change()  # a sheet may have been edited, or a page killed
+    session.totals.update()
     if session.totals.problem:
         print(f"The totals cannot be updated. {session.totals.problem}", file=sys.stderr)
     server: Any = waitress.create_server(app_of(session, secret), host=HOST, port=port)

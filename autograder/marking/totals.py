@@ -13,11 +13,15 @@ from autograder.gradebook.saved_options import last_request
 
 QUIET_SECONDS = 2.0
 """Totals are worked out when nobody has marked for this long."""
+RETRY_SECONDS = 30.0
+"""After a failure, such as a bad row in a sheet, or another run in the same folder."""
 
 
 class Totals:
-    """Attributes:
-    problem: Why the last attempt failed, if it did. The marks are saved all the same.
+    """Follows the marks in the background.
+
+    Attributes:
+        problem: Why the last attempt failed, if it did. The marks are saved all the same.
     """
 
     def __init__(self, out: Path) -> None:
@@ -34,10 +38,10 @@ class Totals:
         self._changes += 1
         self._changed.set()
 
-    def update(self, always: bool = False) -> None:
+    def update(self) -> None:
         """Return when every change so far is in the totals, or `problem` says why not."""
         with self._running:
-            if always or not self.are_current:
+            if not self.are_current:
                 changes, command = self._changes, [sys.executable, "-m", __name__, str(self.out)]
                 # A session of its own, so that Ctrl-C lets it finish.
                 ended = subprocess.run(
@@ -49,7 +53,8 @@ class Totals:
                 self._done = self._done if self.problem else changes
 
     def _follow(self) -> None:
-        while self._changed.wait():
+        while True:
+            self._changed.wait(RETRY_SECONDS)
             self._changed.clear()
             if not self._changed.wait(QUIET_SECONDS):
                 self.update()
