@@ -3,6 +3,7 @@
 from autograder.cases.numbers import Cases, between, discount, reward, step_size, table
 from autograder.cases.scripts import chain, loop_case
 from autograder.cases.versions import Mistake, Variant
+from autograder.common.rubrics import Item
 from autograder.homework.questions import Criterion, Homework, Question, Written, pencil
 from autograder.kinds.replay import Replay
 from autograder.kinds.sample import Sample
@@ -20,6 +21,7 @@ __all__ = [
     "Criterion",
     "Draft",
     "Homework",
+    "Item",
     "Mistake",
     "Question",
     "Replay",

@@ -13,6 +13,7 @@ from autograder.gradebook.request import Request
 from autograder.gradebook.store.cache_key import CacheKey
 from autograder.gradebook.store.records import Record
 from autograder.gradebook.store.result_cache import ResultCache, file_key
+from autograder.homework.plots import plots_of
 from autograder.sandbox.slots import Slot
 from bellmark.reading.work import HandIn
 
@@ -59,4 +60,6 @@ def _grade(cache_key: CacheKey, hidden_tests: HiddenTests, slot: Slot, file: Han
         for number, cell in enumerate(work.cells, start=1)
         if cell.kind == "code" and cell not in given and cell.source.strip()
     ]
-    return Record(cache_key, result, code, dict(work.modules))
+    return Record(
+        cache_key, result, code, dict(work.modules), plots_of(work, hidden_tests.homework)
+    )

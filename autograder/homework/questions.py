@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from autograder.cases.sources import Definition, definition_of
 from autograder.cases.versions import REFERENCE, Mistake, Variant, Version, function_of
+from autograder.common.rubrics import Item
 from autograder.kinds.base import Kind
 from autograder.kinds.value import Value
 from bellmark.judging.probe import Arguments, Function
-from bellmark.reading.written import Written
+from bellmark.reading import written as reading
 
 CaseGenerator: TypeAlias = Callable[..., Iterable[Arguments]]
 """Takes a `numpy.random.RandomState`, and yields the arguments of each case by name."""
@@ -81,6 +82,17 @@ def pencil(reference: Function, points: float, kind: Kind, **options: Any) -> Qu
     """Return an all-or-nothing question whose function takes no arguments."""
     only_case = Criterion("The answer is right", points, lambda rng: [{}])
     return Question(reference, [only_case], kind=kind, **options)
+
+
+@dataclass(frozen=True, eq=False)
+class Written(reading.Written):
+    """A question that is answered in prose, with what only the staff may know about it."""
+
+    _: KW_ONLY
+    rubric: Sequence[Item] = field(default=(), repr=False)
+    """It gives the answer away, so nothing that students receive may hold it."""
+    plots: str = ""
+    """Text in each code cell whose plots it asks about. By default, the last cell above it."""
 
 
 @dataclass(frozen=True, eq=False)

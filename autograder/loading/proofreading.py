@@ -1,6 +1,7 @@
 """Find the author's errors in a homework, before they can affect a grade."""
 
 import inspect
+import math
 import re
 import warnings
 from collections import Counter
@@ -13,11 +14,13 @@ import numpy as np
 from autograder.cases.case import Case
 from autograder.cases.versions import Mistake, Variant, undefined_names
 from autograder.common.errors import GraderFault, InputError
+from autograder.common.rubrics import Item
 from autograder.common.seeds import PUBLIC_SEED
 from autograder.homework.case_sets import CaseSet
 from autograder.homework.finding import authors_errors
 from autograder.homework.lesson import pieces
-from autograder.homework.questions import Criterion, Homework, Question
+from autograder.homework.plots import experiments_of
+from autograder.homework.questions import Criterion, Homework, Question, Written
 from autograder.kinds.value import Value
 from autograder.loading.idle_answers import idle_answer_that_scores
 from autograder.scoring.in_process import score_function
@@ -51,6 +54,12 @@ def _proofread(homework: Homework, folder: Path) -> None:
             with authors_errors(folder):
                 _check_declaration(question)
                 _check_on_cases(question)
+        where = folder / "homework.py"
+        _require_list(homework.written, Written, "written")
+        for written in homework.written:
+            where = folder / f"homework.py, question {written.id}"
+            _check_rubric(written)
+            _check_plots(written, homework)
     except ValueError as error:
         raise InputError(f"{where}: {error}.") from error
     pieces(homework)
@@ -92,6 +101,26 @@ def _check_declaration(question: Question) -> None:
             raise ValueError(f"{version.id} is not valid Python: {error.msg}: {line}") from error
         except (NameError, ImportError, AttributeError) as error:
             raise ValueError(f"{version.id} does not run: {error}") from error
+
+
+def _check_rubric(question: Written) -> None:
+    _require_list(question.rubric, Item, "the rubric")
+    for item in question.rubric:
+        if not all(isinstance(text, str) and text.strip() for text in (item.id, item.text)):
+            raise ValueError(f"write Item(id, text, points) with an id and a text, not {item}")
+        if not (type(item.points) in (int, float) and math.isfinite(item.points)):
+            raise ValueError(f"the points of the item {item.id} must be a finite number")
+    _require_distinct(item.id for item in question.rubric)
+    most = round(sum(item.points for item in question.rubric if item.points > 0), 6)
+    if question.rubric and most < round(question.points, 6):
+        raise ValueError(f"its rubric gives at most {most:g} of its {question.points:g} points")
+
+
+def _check_plots(question: Written, homework: Homework) -> None:
+    if not isinstance(question.plots, str):
+        raise ValueError("plots must be one piece of text")
+    if question.plots and not experiments_of(homework)[question.id]:
+        raise ValueError(f"no code cell above it in lesson.md holds {question.plots!r}")
 
 
 def _check_on_cases(question: Question) -> None:

@@ -1,6 +1,5 @@
 """Turn a question into its public cases: data that holds outcomes and hints, but no code."""
 
-import dataclasses
 import json
 from functools import cache
 from typing import Any
@@ -106,7 +105,7 @@ def public_cases_text(homework: Homework) -> str:
     """
     compact = json.JSONEncoder(separators=(",", ":")).encode
     lines = [f"{compact(q.id)}:{compact(readable(publish(q)))}" for q in homework.questions]
-    written = compact([dataclasses.astuple(question) for question in homework.written])
+    written = compact([(each.id, each.heading, each.points) for each in homework.written])
     cells = ",\n".join(compact(piece.cell) for piece in pieces(homework))
     questions = ",\n".join(lines)
     return f'{{"questions":{{\n{questions}\n}},"written":{written},"cells":[\n{cells}\n]}}\n'

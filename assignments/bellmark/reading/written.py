@@ -58,7 +58,7 @@ def written_answers(
     current, asking, was_asking = None, Counter[str](), False
     for at, line in enumerate(lines):
         text = _without_points(line.text)
-        if line.is_prose and (question := _headed_by(text, questions)):
+        if line.is_prose and (question := headed_by(text, questions)):
             current, asking, was_asking = question.id, Counter(lesson.asking[question.id]), True
         elif not current:
             continue
@@ -83,7 +83,7 @@ def stray_passage(
     for number, (kind, source) in enumerate(cells, start=1):
         lines = source.split("\n") if kind != "code" else []
         own = [line for line in lines if _without_points(line) not in known]
-        text = " ".join(line for line in own if not _headed_by(line, [question]))
+        text = " ".join(line for line in own if not headed_by(line, [question]))
         is_about_it = len(heading & _telling_words(text)) >= 4
         if is_about_it or len(text[:2000].split()) >= _PASSAGE_WORDS or PICTURE.search(text):
             return number
@@ -93,7 +93,7 @@ def stray_passage(
 def without_heading(cells: Sequence[Cell], questions: Sequence[Written]) -> list[Written]:
     """Return the questions whose heading is gone from a notebook that does have text."""
     texts = [cell.source for cell in cells if cell.kind != "code"]
-    found = {_headed_by(line, questions) for text in texts for line in text.splitlines()}
+    found = {headed_by(line, questions) for text in texts for line in text.splitlines()}
     return [question for question in questions if texts and question not in found]
 
 
@@ -151,7 +151,7 @@ def _joined(lines: list[Line]) -> str:
     return re.sub(r"\n{3,}", "\n\n", text).strip("\n ")
 
 
-def _headed_by(line: str, questions: Sequence[Written]) -> Written | None:
+def headed_by(line: str, questions: Sequence[Written]) -> Written | None:
     """A student may have added to the heading."""
     if not _HEADING.match(line):
         whole = (each for each in questions if len(line) < len(each.heading) + 5)
@@ -170,7 +170,7 @@ def _lesson(cells: tuple[Cell, ...], questions: tuple[Written, ...]) -> _Lesson:
         for line in lines:
             if kind == "markdown" and line[0] == "#":
                 lesson.headings.add(_words(line))
-                current = _headed_by(line, questions)
+                current = headed_by(line, questions)
             elif current:
                 lesson.asking[current.id].append(_without_points(line))
         body = [line for line in lines if kind == "code" or line[0] != "#"]

@@ -31,6 +31,8 @@ class Outline(Struct):
 
     @classmethod
     def of(cls, homework: "Homework", cache_key: CacheKey) -> "Outline":
+        from autograder.homework.prompts import prompts_of  # slow, and a rerun does not need it
+
         return cls(
             cache_key,
             homework.name,
@@ -38,6 +40,8 @@ class Outline(Struct):
             {question.id: question.points for question in homework.questions},
             {question.id: question.points for question in homework.written},
             {question.id: question.heading for question in homework.written},
+            {question.id: list(question.rubric) for question in homework.written},
+            prompts_of(homework),
         )
 
 
