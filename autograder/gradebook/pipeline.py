@@ -1,5 +1,6 @@
 """One run of `bellmark grade`, from the download to the upload. `_run` lists the steps."""
 
+import dataclasses
 import errno
 import importlib.util
 import sys
@@ -7,6 +8,7 @@ from collections import defaultdict
 from contextlib import ExitStack, closing
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.common.errors import InputError
 from autograder.common.names import person_key
@@ -24,17 +26,35 @@ from autograder.gradebook.by_hand.joining import with_page_marks
 from autograder.gradebook.by_hand.journal import Journal
 from autograder.gradebook.class_work import ClassWork
 from autograder.gradebook.file_choice import file_to_grade
+from autograder.gradebook.grades.full_credit import with_full_credit
 from autograder.gradebook.grades.history import load_history
-from autograder.gradebook.reporting import report_class
+from autograder.gradebook.reporting import ClassReport, report_class
 from autograder.gradebook.request import Request
 from autograder.gradebook.store.cache_key import cache_key_of
 from autograder.gradebook.store.folder import STORE, OutputFolder
 from autograder.gradebook.store.records import Outline
 from autograder.gradebook.store.result_cache import ResultCache
+from autograder.gradebook.term.grants import load_grants
+
+
+class Run(NamedTuple):
+    course: Course
+    policy: Policy
+    report: ClassReport
+    headline: str
 
 
 def grade_class(request: Request) -> int:
     """Return the command's exit status: 1 if the grader was at fault on any submission."""
+    run, out = run_class(request), request.out.resolve()
+    report = run.report
+    lines = [*summary.warning_lines(report.warnings), run.headline, *report.lines]
+    print(*lines, *summary.next_steps(report.grades, request.out), sep="\n", file=sys.stderr)
+    print(out / "index.html")
+    return int(any(grade.status == "fault" for grade in report.grades))
+
+
+def run_class(request: Request) -> Run:
     _check_request(request)
     try:
         with ExitStack() as stack:
@@ -47,7 +67,7 @@ def grade_class(request: Request) -> int:
         ) from error
 
 
-def _run(request: Request, stack: ExitStack) -> int:
+def _run(request: Request, stack: ExitStack) -> Run:
     # 1. Read the options and the sheets.
     name = request.homework.name
     out = stack.enter_context(OutputFolder.opened(request.out, name))
@@ -79,6 +99,8 @@ def _run(request: Request, stack: ExitStack) -> int:
         outline = Outline.of(grader.homework, cache.cache_key)
         out.cache("outline", outline)
     policy = course.policy(name, outline.points, outline.written)
+    if policy.late.takes_slip_days:
+        policy = dataclasses.replace(policy, grants=load_grants(out).by_student)
 
     # 3. Find the submissions, and match them to students and to marks.
     intake = Intake(name, list(outline.points), request.assignment, request.plain, course.zone)
@@ -97,6 +119,7 @@ def _run(request: Request, stack: ExitStack) -> int:
     files = [
         file_to_grade(each, outline, policy, marks, journal) for each in submissions if each.uploads
     ]
+    marks = with_full_credit(marks, files, policy)
     work = ClassWork(policy, intake, submissions, files, marks, warnings + unowned, sheets)
     out.keep_seed(seed)
     saved_options.remember(request, out)
@@ -113,13 +136,7 @@ def _run(request: Request, stack: ExitStack) -> int:
 
     # 6. Apply marks and lateness, and write the reports and the upload.
     report = report_class(request, work, results, outline, cache, history, gradebook)
-
-    headline = summary.headline(intake, len(files), len(new))
-    print(
-        *summary.warning_lines(report.warnings), headline, *report.lines, sep="\n", file=sys.stderr
-    )
-    print(out.path / "index.html")
-    return int(any(grade.status == "fault" for grade in report.grades))
+    return Run(course, policy, report, summary.headline(intake, len(files), len(new)))
 
 
 def _check_request(request: Request) -> None:

@@ -9,7 +9,7 @@ from autograder.course.downloads.reading import Intake
 from autograder.course.rules.lateness import LatePolicy
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.marks import DAYS_LATE, looks_like_marks
-from autograder.gradebook.grades.student_grade import StudentGrade
+from autograder.gradebook.grades.student_grade import RUN_TERM, StudentGrade
 from autograder.gradebook.request import REWRITTEN
 
 MAX_WARNINGS = 10
@@ -46,11 +46,27 @@ def doubts(grades: Sequence[StudentGrade], policy: Policy, n_gone: int) -> Itera
         yield f"Submissions with no known time, which count as on time: {n}."
     if policy.late != LatePolicy() and not (policy.due or any(s.submission.due for s in grades)):
         yield "The course has a late policy, but this homework has no due date."
+    if n := sum(bool(s.holds) and s.late.awaits_slip_days for s in grades):
+        yield f"Late totals that are held until their slip days are counted: {n}. {RUN_TERM}"
+    spent = {s.id: s.late.slip_days for s in grades if not s.late.awaits_slip_days}
+    if freed := [id for id, g in policy.grants.items() if spent.get(id, g.slip_days) < g.slip_days]:
+        yield f"Slip days are free again for later homeworks: {', '.join(freed)}. {RUN_TERM}"
 
 
 def headline(intake: Intake, n: int, n_graded: int) -> str:
     layouts = f" from {' and '.join(sorted(intake.layouts))}" * bool(intake.layouts)
     return f"{n} submission{'s' * (n != 1)}{layouts}: {n_graded} graded, {n - n_graded} unchanged."
+
+
+def next_steps(grades: Sequence[StudentGrade], out: Path) -> list[str]:
+    waiting = [
+        s
+        for s in grades
+        if any(RUN_TERM not in hold.advice for hold in s.holds)
+        or (s.total is None and s.written is None and s.score is not None)
+    ]
+    command = f"bellmark mark {shlex.quote(str(out))}"
+    return [f"To mark answers and clear holds, run: {command}"] if waiting else []
 
 
 def counts(grades: Sequence[StudentGrade], intake: Intake, n_moved: int) -> list[str]:
@@ -63,6 +79,6 @@ def counts(grades: Sequence[StudentGrade], intake: Intake, n_moved: int) -> list
         "Missing": statuses.count("missing"),
         "Stray files": len(intake.strays),
         "Scores that moved (changes.csv)": n_moved,
-        "Waiting for written marks (marks.csv)": unmarked,
+        "Waiting for written marks": unmarked,
     }
     return [f"{label}: {count}" for label, count in labelled.items() if count]

@@ -29,6 +29,13 @@ class _Terms:
     points: float | dict[str, float] | None = None
     due: datetime | None = None
     extensions: dict[str, datetime | timedelta] = field(default_factory=dict)
+    full_credit: tuple[str, ...] = ()
+    extra_credit: tuple[str, ...] = ()
+
+
+def is_table_for(key: str, homework: str) -> bool:
+    """Whether [homework.KEY] is this homework's table, by its full name or its short one."""
+    return key.lower() in (homework.lower(), homework.partition("_")[0].lower())
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Course:
     ) -> Policy:
         """Return the rules for a homework, given the points that it declares by question id."""
         short = name.partition("_")[0]
-        keys = [key for key in self.homeworks if key.lower() in (name.lower(), short.lower())]
+        keys = [key for key in self.homeworks if is_table_for(key, name)]
         if self.homeworks and len(keys) != 1:
             raise InputError(
                 f"{self.source} needs exactly one [homework.{short}], even if empty. "
@@ -52,11 +59,24 @@ class Course:
             )
         terms = self.homeworks[keys[0]] if keys else self.defaults
         points = {key: float(value) for key, value in (*questions.items(), *written.items())}
+        for key, ids in (("full_credit", terms.full_credit), ("extra_credit", terms.extra_credit)):
+            if ids:
+                Section(dict.fromkeys(ids), f"homework.{keys[0]}.{key}.", self.source).allow(
+                    *points
+                )
+        if terms.extra_credit and points.keys() <= set(terms.extra_credit):
+            raise InputError(
+                f"{self.source}: homework.{keys[0]}.extra_credit must leave out a question, "
+                "or the homework has no maximum."
+            )
         if isinstance(terms.points, dict):
             Section(terms.points, f"homework.{keys[0]}.points.", self.source).allow(*points)
             points |= terms.points
         elif terms.points is not None:
-            points = _shared_out(terms.points, points)
+            counted = {id: worth for id, worth in points.items() if id not in terms.extra_credit}
+            scale = terms.points / sum(counted.values())
+            points = {id: round(worth * scale, 4) for id, worth in points.items()}
+            points |= _shared_out(terms.points, counted)
         return Policy(
             {key: points[key] for key in questions},
             {key: points[key] for key in written},
@@ -66,6 +86,8 @@ class Course:
             terms.extensions,
             self.defaults.extensions,
             self.zone,
+            frozenset(terms.full_credit),
+            frozenset(terms.extra_credit),
         )
 
 
@@ -98,8 +120,12 @@ def parse_course(text: str, source: str = "The course file") -> Course:
     homeworks = top.table("homework")
     tables = {name: homeworks.table(name) for name in homeworks.values}
     for table in tables.values():
-        table.allow("points", "due", "hints", "late", "extensions")
+        table.allow("points", "due", "hints", "late", "extensions", "full_credit", "extra_credit")
     terms = {name: _read_terms(table, defaults, zone) for name, table in tables.items()}
+    for name, own in terms.items():
+        if own.late.slip_days > defaults.late.slip_days:
+            problem = "is more than late.slip_days, the allowance for the whole term"
+            raise tables[name].error("late.slip_days", problem)
     return Course(source, top.seed("seed"), zone, defaults, terms)
 
 
@@ -111,6 +137,7 @@ def _read_terms(table: Section, inherited: _Terms, zone: tzinfo | None) -> _Term
         late.choice("percent_of", ("earned", "maximum"), old.percent_of),
         late.number("grace_minutes", old.grace_minutes),
         late.number("max_days", old.max_days),
+        late.whole_number("slip_days", old.slip_days),
     )
     points: float | dict[str, float] | None = None
     if isinstance(table.values.get("points"), dict):
@@ -128,4 +155,5 @@ def _read_terms(table: Section, inherited: _Terms, zone: tzinfo | None) -> _Term
         )
     due = table.moment("due", zone) if "due" in table.values else None
     hints = table.choice("hints", get_args(Hints), inherited.hints)
-    return _Terms(hints, late_policy, points, due, extensions)
+    credit = table.names("full_credit"), table.names("extra_credit")
+    return _Terms(hints, late_policy, points, due, extensions, *credit)

@@ -1,17 +1,18 @@
 """A course's rules for one homework, applied to results."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
 from autograder.common.names import person_key
-from autograder.common.results import QuestionResult, Result
-from autograder.course.rules.lateness import DAY, Lateness, LatePolicy
+from autograder.common.results import QuestionResult, Result, Status
+from autograder.course.rules.lateness import DAY, Grant, Lateness, LatePolicy
 
 Hints: TypeAlias = Literal["full", "criteria", "score"]
+FULL_CREDIT = "Everyone who handed in gets full credit for this question."
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Policy:
     course_extensions: dict[str, datetime | timedelta]
     """Extensions for every homework. A student's extension for this homework replaces theirs."""
     zone: tzinfo | None
+    full_credit: frozenset[str] = frozenset()
+    """The questions whose points go to everyone who handed in."""
+    extra_credit: frozenset[str] = frozenset()
+    """The questions whose points do not count towards the maximum."""
+    grants: Mapping[str, Grant] = field(default_factory=dict)
+    """Slip days, by student id. Only `bellmark grade` knows them."""
 
     @property
     def extended(self) -> list[str]:
@@ -36,15 +43,24 @@ class Policy:
 
     @property
     def max_score(self) -> float:
-        return round(sum(self.points.values()), 4)
+        return round(self._counted(self.points), 4)
 
     @property
     def max_total(self) -> float:
-        return round(self.max_score + sum(self.written.values()), 4)
+        return round(self.max_score + self._counted(self.written), 4)
+
+    @property
+    def max_extra(self) -> float:
+        """The most that a total can be above `max_total`."""
+        return round(sum((self.points | self.written)[id] for id in self.extra_credit), 4)
+
+    def _counted(self, points: Mapping[str, float]) -> float:
+        return sum(worth for id, worth in points.items() if id not in self.extra_credit)
 
     def rescale(self, result: Result) -> Result:
-        """Return the result in the course's points."""
+        """Return the result in the course's points, with the credit that everyone gets."""
         questions = [_rescaled(question, self.points[question.id]) for question in result.questions]
+        questions = [_credited(q) if q.id in self.full_credit else q for q in questions]
         score = None if result.score is None else round(sum(q.score for q in questions), 4)
         return replace(result, questions=questions, score=score, max_score=self.max_score)
 
@@ -106,6 +122,15 @@ def cut_to_level(question: QuestionResult, hints: Hints) -> QuestionResult:
         hints=[],
         message="" if question.status in ("partial", "wrong") else why_not_run,
         criteria=question.criteria if hints == "criteria" else [],
+    )
+
+
+def _credited(question: QuestionResult) -> QuestionResult:
+    # A file that could not be read must still be known as one.
+    status: Status = "unreadable" if question.status == "unreadable" else "correct"
+    points = question.max_score
+    return QuestionResult(
+        question.id, points, points, status, None, FULL_CREDIT, cell=question.cell
     )
 
 

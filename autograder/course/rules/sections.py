@@ -37,6 +37,17 @@ class Section(NamedTuple):
             raise self.error(key, f"must be a number from 0 to {most:g}, not {value!r}")
         return float(value)
 
+    def whole_number(self, key: str, default: int) -> int:
+        if (value := self.number(key, default)) != int(value):
+            raise self.error(key, f"must be a whole number, not {value!r}")
+        return int(value)
+
+    def names(self, key: str) -> tuple[str, ...]:
+        value = self.values.get(key, [])
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise self.error(key, f'must be a list of questions, such as ["sarsa"], not {value!r}')
+        return tuple(value)
+
     def choice(self, key: str, options: tuple[str, ...], default: Any) -> Any:
         if (value := self.values.get(key, default)) not in options:
             raise self.error(key, f"must be one of {', '.join(map(repr, options))}, not {value!r}")

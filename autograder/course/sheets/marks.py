@@ -45,7 +45,8 @@ def version_of(answer: str) -> str:
 def read_marks(paths: Iterable[Path], policy: Policy) -> list[tuple[str, str, Mark]]:
     """Return each row's id, question and mark."""
     worth = policy.points | policy.written
-    maxima = {TOTAL: policy.max_total, DAYS_LATE: math.inf, REVIEWED: 0.0, **worth}
+    most = round(policy.max_total + policy.max_extra, 4)
+    maxima = {TOTAL: most, DAYS_LATE: math.inf, REVIEWED: 0.0, **worth}
     marks = []
     for path in paths:
         table = read_table(path, _is_header, "the columns id, question and points")

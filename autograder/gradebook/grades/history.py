@@ -59,6 +59,10 @@ def updated_history(
             "marks": str(marks),
             "lateness": str(grade.late),
         }
+        if policy.full_credit:
+            terms["full credit for everyone"] = str(sorted(policy.full_credit))
+        if policy.extra_credit:
+            terms["extra credit"] = str(sorted(policy.extra_credit))
         scores = dict(zip(policy.points, grade.scores, strict=False))
         new = HistoryEntry(grade.key, grade.score, grade.total, scores, terms, cache_key)
         old, entries[grade.id] = entries.get(grade.id), new
@@ -73,7 +77,7 @@ def _why(old: HistoryEntry, new: HistoryEntry) -> str:
     causes = ["submission"] if old.file != new.file else []
     if old.scores != new.scores:
         causes += new.cache_key.changed_since(old.cache_key)
-    causes += [name for name, value in new.terms.items() if old.terms.get(name) != value]
+    causes += [name for name in new.terms | old.terms if old.terms.get(name) != new.terms.get(name)]
     return f"The {' and the '.join(causes)} changed." if causes else "It was graded again."
 
 

@@ -16,6 +16,8 @@ from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark, ver
 from autograder.gradebook.class_work import FileToGrade
 from autograder.gradebook.grades.holds import OpenHold, about_time, still_open
 
+RUN_TERM = "Run `bellmark term` with every graded homework."
+
 
 class LostPoints(NamedTuple):
     """A question that lost points."""
@@ -57,6 +59,8 @@ class StudentGrade:
     holds: list[OpenHold] = field(default_factory=list)
     """While there is one, there is no total, and `so_far` must not be uploaded."""
     is_unreadable: bool = False
+    days_to_cover: int = 0
+    """The days late, if slip days could raise the total."""
 
     @property
     def id(self) -> str:
@@ -94,6 +98,7 @@ def grade_of(
     grade.remark, grade.when = choice.remark, choice.upload.when or submission.when
     grade.flags = [*result.flags, *submission.flags, *choice.flags]
     grade.late = _lateness(grade, choice.upload.marked_late, policy)
+    slip_holds = _spend_slip_days(grade, result, policy)
     if result.score is not None:
         _add_up(grade, result, result.score, policy)
     if (override := grade.points(TOTAL)) is not None:
@@ -104,13 +109,18 @@ def grade_of(
     holds = [*result.holds, *choice.holds, *submission.holds]
     is_empty = grade.is_unreadable and not holds
     holds += [] if is_empty else about_time(submission, choice.upload, policy)
-    grade.holds = still_open(holds, result, marks, policy, submission.id)
+    credited = {
+        q.id: Mark(q.score, "", "", "") for q in result.questions if q.id in policy.full_credit
+    }
+    grade.holds = (
+        still_open(holds, result, {**marks, **credited}, policy, submission.id) + slip_holds
+    )
     if grade.holds:
         grade.total = None
     else:
         grade.flags += _outdated(marks, policy)
     grade.status = "pending" if grade.total is None else "graded"
-    if is_empty:
+    if is_empty and not slip_holds:
         grade.status = "unreadable"
     return grade
 
@@ -119,6 +129,8 @@ def with_overrides(result: Result, marks: Mapping[str, Mark]) -> Result:
     """Return the result to show, in which overrides replace the questions' scores."""
 
     def overridden(question: QuestionResult) -> QuestionResult:
+        if question.id in marks and marks[question.id].comment == question.message:
+            question = replace(question, message="")  # the mark's comment is shown beside it
         points = marks[question.id].points if question.id in marks else None
         if points is None or points == question.score:
             return question
@@ -178,6 +190,32 @@ def _lateness(grade: StudentGrade, marked_late: bool, policy: Policy) -> Latenes
     if marked_late and grade.when is None:
         grade.remark = f"{grade.remark} Canvas marks it late.".strip()
     return lateness_of(grade.submission, grade.when, policy)
+
+
+def _spend_slip_days(grade: StudentGrade, result: Result, policy: Policy) -> list[OpenHold]:
+    """Apply the slip days that the term granted. Return a hold if they are still to be counted."""
+    late, members = grade.late, grade.submission.students
+    if not late.awaits_slip_days:
+        return []
+    is_empty = result.score == 0 and all(q.status == "unreadable" for q in result.questions)
+    is_marked = any(grade.points(id) for id in policy.points | policy.written)
+    if grade.points(TOTAL) is not None or (is_empty and not is_marked):
+        grade.late = policy.late.after(late.days, late.due, 0)
+        return []
+    grade.days_to_cover = late.days
+    # The page that a group shares is for no one member.
+    owners = [grade.student] if grade.student in members else members
+    grants = [grant for each in owners if (grant := policy.grants.get(each.id))]
+    if not grants or any(g.days_late != late.days and g.slip_days < late.days for g in grants):
+        return [OpenHold("Its slip days have not been counted.", (DAYS_LATE,), RUN_TERM)]
+    if earlier := max(grant.waits_for for grant in grants):
+        cause = f"Its slip days depend on how late {earlier} was, which is not known."
+        return [OpenHold(cause, (DAYS_LATE,), f"Settle that first. {RUN_TERM}")]
+    spent = {policy.late.slip_days_for(late.days, grant.slip_days) for grant in grants}
+    grade.late = policy.late.after(late.days, late.due, min(spent))
+    if len(spent) > 1 or len(grants) < len(owners):
+        grade.remark += " Each member spends their own slip days, so your total may be higher."
+    return []
 
 
 def lateness_of(submission: Submission, when: datetime | None, policy: Policy) -> Lateness:

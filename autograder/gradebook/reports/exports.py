@@ -19,6 +19,11 @@ def results_of(grade: StudentGrade, result: Result, policy: Policy) -> dict[str,
     """Return results.json: the result's own fields, and then what comes on top of them."""
     marks = {id: {"points": m.points, "comment": m.comment} for id, m in grade.marks.items()}
     unmarked = {"points": None, "comment": ""}
+
+    def items(id: str) -> list[dict[str, Any]]:
+        chosen = grade.marks[id].items if id in grade.marks else ()
+        return [{"text": text, "points": points} for text, points in chosen]
+
     return asdict(result) | {
         "flags": grade.flags,
         "holds": [hold._asdict() for hold in grade.holds],
@@ -28,7 +33,7 @@ def results_of(grade: StudentGrade, result: Result, policy: Policy) -> dict[str,
         "file": grade.file,
         "submitted": grade.when,
         "marks": {
-            id: marks.get(id, unmarked) | {"max_points": points}
+            id: marks.get(id, unmarked) | {"max_points": points, "items": items(id)}
             for id, points in policy.written.items()
         },
         "overrides": {
@@ -38,6 +43,7 @@ def results_of(grade: StudentGrade, result: Result, policy: Policy) -> dict[str,
         },
         "reviewed": grade.marks[REVIEWED].comment if REVIEWED in grade.marks else None,
         "days_late": grade.late.days,
+        "slip_days": grade.late.slip_days,
         "penalty": grade.penalty,
         "total": grade.total,
         "max_total": policy.max_total,
@@ -60,6 +66,7 @@ def grade_rows(grades: Sequence[StudentGrade], policy: Policy) -> Iterator[Cells
             if id not in policy.written and mark.points is not None
         ]
         reasons += [f"Reviewed: {s.marks[REVIEWED].comment}"] if REVIEWED in s.marks else []
+        reasons += [f"Slip days used: {s.late.slip_days}."] if s.late.slip_days else []
         yield [
             *(s.id, s.student.name, s.status, s.score, policy.max_score),
             *(on_top if s.score is not None else [None] * len(on_top)),

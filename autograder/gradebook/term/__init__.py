@@ -1,0 +1,1 @@
+"""`bellmark term`: several graded homeworks in one table, with slip days."""
