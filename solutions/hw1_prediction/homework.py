@@ -5,7 +5,7 @@ from pathlib import Path
 from autograder.authoring import Answer, Criterion, Homework, Question, Value, Written, pencil
 from bellmark.harnesses import stored
 from reference_impl import prediction, returns, values
-from solutions.hw1_prediction import answers, variants
+from solutions.hw1_prediction import answers, rubrics, variants
 from solutions.hw1_prediction.cases import monte_carlo as monte_carlo_cases
 from solutions.hw1_prediction.cases import n_step as n_step_cases
 from solutions.hw1_prediction.cases import planning as planning_cases
@@ -235,7 +235,12 @@ HOMEWORK = Homework(
     Path(__file__).parent,
     [*CODE, *ON_PAPER],
     [
-        Written("misleading_bootstrap", "Written: when bootstrapping misleads", 5),
-        Written("best_n", "Written: the best n", 5),
+        Written(
+            "misleading_bootstrap",
+            "Written: when bootstrapping misleads",
+            5,
+            rubric=rubrics.MISLEADING_BOOTSTRAP,
+        ),
+        Written("best_n", "Written: the best n", 5, rubric=rubrics.BEST_N),
     ],
 )

@@ -19,7 +19,7 @@ from autograder.authoring import (
 from bellmark.harnesses import stored
 from bellmark.judging.probe import Function
 from reference_impl import backups, control, policies
-from solutions.hw2_control import answers
+from solutions.hw2_control import answers, rubrics
 from solutions.hw2_control.cases import backups as steps
 from solutions.hw2_control.cases import loops as runs
 from solutions.hw2_control.cases import policies as rows
@@ -323,7 +323,11 @@ HOMEWORK = Homework(
     Path(__file__).parent,
     [*POLICIES, *UPDATES, *LOOPS, *ON_PAPER],
     written=[
-        Written("cliff_routes", "Written: two routes past the cliff", 3),
-        Written("maximisation_bias", "Written: why two tables help", 3),
+        Written(
+            "cliff_routes", "Written: two routes past the cliff", 3, rubric=rubrics.CLIFF_ROUTES
+        ),
+        Written(
+            "maximisation_bias", "Written: why two tables help", 3, rubric=rubrics.MAXIMISATION_BIAS
+        ),
     ],
 )

@@ -15,7 +15,7 @@ from autograder.authoring import (
 from autograder.homework.questions import CaseGenerator
 from bellmark.harnesses import buffers, featured, networks
 from reference_impl import dqn, linear, replay
-from solutions.hw3_approximation import answers, variants
+from solutions.hw3_approximation import answers, rubrics, variants
 from solutions.hw3_approximation.cases import dqn as dqn_cases
 from solutions.hw3_approximation.cases import linear as linear_cases
 from solutions.hw3_approximation.cases import replay as replay_cases
@@ -204,7 +204,17 @@ HOMEWORK = Homework(
     Path(__file__).parent,
     [*CODE, *ON_PAPER],
     [
-        Written("features_or_table", "Written: features against a table", 5),
-        Written("target_network", "Written: what the target network does", 5),
+        Written(
+            "features_or_table",
+            "Written: features against a table",
+            5,
+            rubric=rubrics.FEATURES_OR_TABLE,
+        ),
+        Written(
+            "target_network",
+            "Written: what the target network does",
+            5,
+            rubric=rubrics.TARGET_NETWORK,
+        ),
     ],
 )

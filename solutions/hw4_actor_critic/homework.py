@@ -13,7 +13,7 @@ from bellmark.harnesses.gradients import (
     tensor_harness,
 )
 from reference_impl import actor_critic, critics
-from solutions.hw4_actor_critic import answers, cases
+from solutions.hw4_actor_critic import answers, cases, rubrics
 from solutions.hw4_actor_critic.mistakes import agents as wrong_agents
 from solutions.hw4_actor_critic.mistakes import answers as wrong_answers
 from solutions.hw4_actor_critic.mistakes import losses as wrong_losses
@@ -329,7 +329,12 @@ HOMEWORK = Homework(
         UPDATE,
     ],
     written=[
-        Written("choosing_lambda", "Written: choosing λ", 3),
-        Written("learning_from_failure", "Written: learning from failure", 3),
+        Written("choosing_lambda", "Written: choosing λ", 3, rubric=rubrics.CHOOSING_LAMBDA),
+        Written(
+            "learning_from_failure",
+            "Written: learning from failure",
+            3,
+            rubric=rubrics.LEARNING_FROM_FAILURE,
+        ),
     ],
 )

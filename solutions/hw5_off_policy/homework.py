@@ -7,7 +7,7 @@ from bellmark.harnesses.fresh_actions import actor_harness, target_harness
 from bellmark.harnesses.gradients import loss_harness, step_harness, tensor_harness
 from bellmark.harnesses.sac import sac_loss_harness, sample_harness
 from reference_impl import off_policy, ppo, sac
-from solutions.hw5_off_policy import answers
+from solutions.hw5_off_policy import answers, rubrics
 from solutions.hw5_off_policy.cases import fresh_actions as tables
 from solutions.hw5_off_policy.cases import ppo as rollouts
 from solutions.hw5_off_policy.cases import sac as batches
@@ -308,7 +308,13 @@ HOMEWORK = Homework(
     Path(__file__).parent,
     [*PPO, *FROM_A_BUFFER, *SAC, *ON_PAPER],
     written=[
-        Written("broken_buffer", "Written: why the near exit", 5),
-        Written("ppo_or_sac", "Written: PPO or SAC", 5),
+        Written(
+            "broken_buffer",
+            "Written: why the near exit",
+            5,
+            rubric=rubrics.BROKEN_BUFFER,
+            plots="show_maze_agents(",
+        ),
+        Written("ppo_or_sac", "Written: PPO or SAC", 5, rubric=rubrics.PPO_OR_SAC),
     ],
 )

@@ -20,6 +20,8 @@ STAFF_FILES = ("seed", "autograder.zip", SETTINGS)
 _TEXT_SUFFIXES = (".py", ".ipynb", ".json", ".md", ".txt", ".toml", ".html")
 _MIN_BODY_TOKENS = 12
 """A shorter body, such as `return "c"`, is a leak only together with its `def` line."""
+_MIN_ITEM_WORDS = 12
+"""A shorter item of a rubric, such as "Full marks", could be in the lesson by chance."""
 _MIN_CASE_CHARACTERS = 60
 """A shorter case could turn up in a file by chance."""
 
@@ -46,6 +48,10 @@ def find_leaks(homework: Homework, seed: str, files: Mapping[str, bytes]) -> Ite
         what = "the answer to" if isinstance(question.kind, Answer) else "the solution of"
         for giveaway in _giveaways(question):
             yield from (f"{n} holds {what} {question.id}." for n in code if giveaway in code[n])
+    for written in homework.written:
+        items = [_tokens(i.text) for i in written.rubric if len(i.text.split()) >= _MIN_ITEM_WORDS]
+        holding = (name for name in code if any(item in code[name] for item in items))
+        yield from (f"{name} holds an item of the rubric of {written.id}." for name in holding)
     yield from _answers_among_cases(homework, texts)
     packed = {name: _packed(text) for name, text in texts.items()}
     for question in homework.questions:
