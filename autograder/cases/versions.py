@@ -69,6 +69,9 @@ class Mistake(Version):
 
     hint: str
     _: KW_ONLY
+    statement: str = ""
+    """What the class report says after "12 of 39", such as "think that ...". It starts with a verb.
+    By default it is made from the id."""
     keeps: float | None = None
     """The share of the points that an answer keeps with this mistake alone: SLIP, HALF or LITTLE.
     By default the criteria decide."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.course.sheets.tables import csv_text
+from autograder.quizzes.counting import misconceptions
 from autograder.quizzes.pages import render
 from autograder.quizzes.papers import LETTERS, Choice, Item, Paper, Quiz
 
@@ -63,12 +64,6 @@ def write_scores(staff: Path, quiz: Quiz, responses: list[Response]) -> None:
         responses=responses,
         scored=scored,
         outcomes=Counter(pair for r in scored for pair in enumerate(r.outcomes, start=1)),
-        chosen=Counter((i, c.mistake, c.hint) for r in scored for i, c in r.mistakes),
-        offered=Counter(
-            (i, c.mistake, c.hint)
-            for r in scored
-            for i, item, _ in r.answered
-            for c in item.choices
-        ),
+        misconceptions=misconceptions([r.answered for r in scored]),
     )
     (staff / "report.html").write_text(report, encoding="utf-8")

@@ -47,7 +47,7 @@ def test_the_report_leads_from_a_misconception_to_a_students_code(desk, page):
     page.click("th >> text=Code of")
     assert listed(page)[:3] == ["cut", "ada", "zoé #1"]
 
-    page.click("#misconceptions >> text=2 students")
+    page.click("#misconceptions >> text=2 of 114")
     assert listed(page) == ["ada", "zoé #1"]
     page.click("#filter")
     page.fill("#search", "ZOE")
@@ -95,3 +95,55 @@ def test_a_written_answers_own_pictures_are_shown(desk, page):
         page.goto((desk.out / name).as_uri())
         assert page.evaluate("[...document.images].map(each => each.naturalWidth)") == [1, 1]
         assert MARKUP in page.inner_text("body") and "base64" not in page.inner_text("body")
+
+
+def test_a_misconception_has_a_statement_its_question_and_a_sample(desk, page):
+    desk.grade(desk.folder({"ada.ipynb": desk.THREE, "bo.ipynb": desk.EIGHT}))
+    page.goto((desk.out / "index.html").as_uri())
+    assert page.inner_text(".misconception h3") == "1 of 2 makes this mistake: D1"
+    for text in ("Twice is not squared.", "Return twice x.", "return x * x"):
+        assert text in page.inner_text(".misconception")
+    assert "bellmark mark OUT" in page.inner_text("#next")
+
+
+def test_a_link_lands_on_the_graded_code_and_back_keeps_the_view(desk, page):
+    padding = "".join(f"def helper_{n}():\n    pass\n\n" for n in range(60))
+    script = f"def negate(x):\n    return 0\n\n{padding}def negate(x):\n    return 1 - x\n"
+    long = desk.notebook(extra=script)
+    desk.grade(desk.folder({"ada.ipynb": long, "al.ipynb": long, "abe.ipynb": desk.EIGHT}))
+    page.goto((desk.out / "index.html").as_uri())
+    page.click("#questions >> text=negate")
+    page.click("th >> text=Student", click_count=2)
+    page.fill("#search", "a")
+    page.click("#students tbody tr:visible >> text=code")
+    page.wait_for_url("**/al/code.html#negate")
+    assert page.inner_text(":target pre") == "def negate(x):\n    return 1 - x"
+    assert page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
+    page.go_back()
+    assert listed(page) == ["al", "ada"] and page.input_value("#search") == "a"
+    assert "negate" in page.inner_text("#filter")
+
+
+def test_search_finds_names_from_plain_typing(desk, page):
+    names = {"soren": "Søren", "lukasz": "Łukasz", "o'brien": "O’Brien", "obrien": "O’Brien"}
+    desk.grade(desk.folder({f"{name}.ipynb": desk.EIGHT for name in names.values()}))
+    page.goto((desk.out / "index.html").as_uri())
+    for typed, name in [*names.items(), ("SØREN", "Søren")]:
+        page.fill("#search", typed)
+        assert listed(page) == [name]
+
+
+def test_the_report_shows_deadlines_and_overrides(desk, page):
+    rules = "[homework.hw7]\ndue = 2026-03-01T12:00:00Z\nextensions = { bo = 2026-03-05T12:00:00Z }"
+    rows = "ada,double,4,A fair reading\ncy,days_late,2,Came by email\n"
+    desk.write("out/marks.csv", f"id,question,points,comment\n{rows}")
+    files = desk.folder({f"{id}.ipynb": desk.THREE for id in ("ada", "bo", "cy")})
+    desk.grade(files, course=desk.write("course.toml", rules))
+    page.goto((desk.out / "index.html").as_uri())
+    for text in ("Due 2026-03-01 12:00", "until 2026-03-05 12:00", "2 days late"):
+        assert text in page.inner_text("#deadlines")
+    assert "double\t0 → 4\tA fair reading" in page.inner_text("#overrides")
+    for tag, ids in {"late": ["cy"], "extended": ["bo"], "overridden": ["ada", "cy"]}.items():
+        page.click(f"[data-tag={tag}]")
+        assert listed(page) == ids
+    assert page.locator("#students tbody td").nth(1).inner_text() == "7"

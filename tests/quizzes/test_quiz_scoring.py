@@ -60,7 +60,8 @@ def test_each_student_is_scored_on_their_own_paper(papers, score, layout):
     ]
     report = Path("quiz/staff/report.html").read_text(encoding="utf-8")
     assert (
-        "<td>1</td><td>2</td><td>1. A SARSA backup" in report
+        "1 of 2 bootstraps from the best action" in report
+        and "1. A SARSA backup" in report
         and "The target uses the best next action" in report
     )
 

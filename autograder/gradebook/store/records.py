@@ -28,6 +28,8 @@ class Outline(Struct):
     rubrics: dict[str, list[Item]] = {}
     prompts: dict[str, str] = {}
     """What each question asks, written or not, in Markdown."""
+    statements: dict[str, dict[str, str]] = {}
+    """The statements that mistakes declare for the class report, by question and then by id."""
 
     @classmethod
     def of(cls, homework: "Homework", cache_key: CacheKey) -> "Outline":
@@ -42,6 +44,10 @@ class Outline(Struct):
             {question.id: question.heading for question in homework.written},
             {question.id: list(question.rubric) for question in homework.written},
             prompts_of(homework),
+            statements={
+                question.id: {m.id: m.statement for m in question.mistakes if m.statement}
+                for question in homework.questions
+            },
         )
 
 
