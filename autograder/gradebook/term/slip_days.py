@@ -22,7 +22,7 @@ def allowance_of(term: Sequence[Graded]) -> int:
 
 def left_out(term: Sequence[Graded]) -> list[str]:
     """Return the later homeworks that take slip days and were not given. Refuse earlier ones."""
-    later = {}
+    later: dict[str, None] = {}
     for each in filter(_takes_slip_days, term):
         if not (due := each.run.policy.due):
             raise InputError(

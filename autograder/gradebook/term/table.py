@@ -118,8 +118,8 @@ def _warnings(
         yield "No slip days were spent. They only pay for days that late.percent_per_day charges."
     if n := sum(NOT_LISTED in row.gaps.values() for row in rows):
         yield (
-            f"Students who are not listed in every homework, which counts as 0: {n}. Check that "
-            "nobody has two ids. Grading with --roster gives each student one."
+            f"Students who are not listed in every homework: {n}. Such a homework counts as 0, so "
+            "check that nobody has two ids. Grading with --roster gives each student one."
         )
     for each in term:
         yield from (f"{each.name}: {warning}" for warning in each.run.report.warnings)
