@@ -30,9 +30,14 @@ class Note(NamedTuple):
 def notes_for(s: StudentGrade, result: Result, outline: Outline, policy: Policy) -> list[Note]:
     """Return the summary, then a note for each question. `result` is cut to the hint level."""
 
-    def comment(id: str) -> list[str]:
-        text = s.marks[id].comment if id in s.marks else ""
-        return [f"From the staff: {text}"] if text else []
+    def from_staff(id: str) -> list[str]:
+        if id not in s.marks or s.marks[id].dispute:
+            return []
+        mark = s.marks[id]
+        items = [
+            f"{'+' * (points > 0)}{points_text(points, 2)}: {text}" for text, points in mark.items
+        ]
+        return items + ([f"From the staff: {mark.comment}"] if mark.comment else [])
 
     def out_of(id: str, points: float | None, most: float) -> str:
         if id in s.held_questions or points is None:
@@ -41,7 +46,7 @@ def notes_for(s: StudentGrade, result: Result, outline: Outline, policy: Policy)
 
     top = [outline.title, wording.held(s), s.remark]
     top += [f"{label}: {value}" for label, value in wording.breakdown(s, policy)]
-    top += [*comment(DAYS_LATE), *comment(TOTAL), *comment(REVIEWED), *result.notes]
+    top += [*from_staff(DAYS_LATE), *from_staff(TOTAL), *from_staff(REVIEWED), *result.notes]
     notes = [Note(f"Feedback: {' '.join(wording.total(s, policy))}", list(filter(None, top)))]
     for q in result.questions:
         if q.id in s.marks or not s.is_unreadable:
@@ -50,12 +55,12 @@ def notes_for(s: StudentGrade, result: Result, outline: Outline, policy: Policy)
             lines = [f"{verdicts[each.passed]}: {each.title}" for each in shown]
             lines += [q.message] if q.message else []
             title = f"{q.id}: {out_of(q.id, q.score, q.max_score)}"
-            notes.append(Note(title, lines + comment(q.id), q.id))
+            notes.append(Note(title, lines + from_staff(q.id), q.id))
     for id, most in policy.written.items():
         if most and (id in s.marks or not s.is_unreadable):
             heading, last = outline.headings[id], result.written.get(id, "").rpartition("\n")[2]
             title = f"{heading}: {out_of(id, s.points(id), most)}"
-            notes.append(Note(title, comment(id), landmarks=(heading, last[:200])))
+            notes.append(Note(title, from_staff(id), landmarks=(heading, last[:200])))
     return notes
 
 

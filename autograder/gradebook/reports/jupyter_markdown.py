@@ -12,19 +12,22 @@ from mistune import HTMLRenderer
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
 _MOST_TEX = 3000
+_BRACKETS = set("()[]{}|")
 _MACRO = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|align|eqnarray\*?|gather(?:ed|\*)?)\}")
 
 
 def html_of(markdown: str, tags: Collection[str]) -> str:
-    """Any other tag than `tags` stays in sight as text, as in "x<y and y>z"."""
-    return MarkdownWithMath(_Renderer(tags)).render(markdown)
+    """Tags not in `tags` stay as text, as in "x<y and y>z". So do pictures kept elsewhere."""
+    opened = [tag for tag in tags if f"<{tag}" in markdown.lower()]
+    return MarkdownWithMath(_Renderer(opened)).render(markdown)
 
 
 class _Renderer(HTMLRenderer):
     def __init__(self, tags: Collection[str]) -> None:
         super().__init__(escape=False)
-        self._other_tag = re.compile(rf"<(?!/?(?:{'|'.join(tags)})[\s/>])", re.IGNORECASE)
+        known = "|".join(r"img(?=[^<>]*data:)" if tag == "img" else tag for tag in ["br", *tags])
+        self._other_tag = re.compile(rf"<(?!/?(?:{known})[\s/>])", re.IGNORECASE)
 
     def inline_html(self, html: str) -> str:
         return self._other_tag.sub("&lt;", html)
@@ -63,13 +66,14 @@ def _maths(tex: str, display: str) -> str:
     known = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", _ALIGNED.sub(r"\\\1{align*}", tex))
     try:
         maths = convert_to_element(known, display=display)
+        has_matrix = "matrix" in tex  # its brackets look like any other, but must grow
         for element in maths.iter():
             # Its text mixes entities with raw "<", so it is decoded here and escaped on writing.
             element.text = unescape(element.text or "")
             if element.tag in ("mi", "mo") and re.fullmatch("[A-Za-z]{2,}", element.text):
                 element.tag = "mo"  # so that "log x" keeps its space
                 element.attrib.update(lspace="0.1em", rspace="0.15em")
-            elif element.text in ("(", ")", "[", "]", "{", "}", "|") and not element.attrib:
+            elif element.text in _BRACKETS and not (element.attrib or has_matrix):
                 element.set("stretchy", "false")  # as in TeX, only \left and \right grow
         return ElementTree.tostring(maths, encoding="unicode")
     except Exception:  # the converter's errors share no base class

@@ -2,17 +2,18 @@
 
 import base64
 import hashlib
-import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from itertools import chain, count
 from typing import Any
 
 import msgspec
 
+from autograder.common.misconceptions import typeset_hint
 from autograder.common.pages import templates_of
-from autograder.common.results import QuestionResult, Result
+from autograder.common.results import Result
 from autograder.course.downloads.choosing import ChosenFile
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.gradebooks import Gradebook
@@ -22,29 +23,13 @@ from autograder.gradebook.class_work import ClassWork
 from autograder.gradebook.grades.student_grade import StudentGrade, with_overrides
 from autograder.gradebook.reports import exports, wording
 from autograder.gradebook.reports.annotated import notes_for
+from autograder.gradebook.reports.excerpts import excerpts
 from autograder.gradebook.reports.feedback_zip import Parcel, write_feedback_zip
 from autograder.gradebook.reports.insights import Insights
-from autograder.gradebook.reports.pictures import with_pictures
+from autograder.gradebook.reports.listing import listing
+from autograder.gradebook.reports.stored_html import renderer_for
 from autograder.gradebook.store.records import Change, GradeHistory, Outline, Record
 from autograder.gradebook.store.result_cache import ResultCache
-
-_DEFINITION = re.compile(r"\n(?:def|class) (\w+)")
-
-
-def _cells(
-    result: Result, record: Record
-) -> Iterator[tuple[str, str, list[str], list[QuestionResult]]]:
-    """Yield each cell's or module's title, code, questions, and questions that lost points."""
-    questions = {question.id: question for question in result.questions}
-    cells = [(f"Cell {number}", source) for number, source in record.code]
-    for title, source in [*cells, *record.modules.items()]:
-        names = [name for name in _DEFINITION.findall(f"\n{source}") if name in questions]
-        yield (
-            title,
-            source,
-            names,
-            [questions[n] for n in names if questions[n].status != "correct"],
-        )
 
 
 class Publisher:
@@ -53,10 +38,12 @@ class Publisher:
         self._pages = templates_of("autograder.gradebook.reports")
         self._pages.globals.update(homework=outline, policy=policy, notice=notice, wording=wording)
         self._parcels: dict[str, Parcel] = {}
+        rendered = renderer_for(self.out)
         self._pages.filters.update(
             points=lambda value: points_text(value, 2),
             clock=self._clock,
-            with_pictures=with_pictures,
+            rendered=rendered,
+            prompt=lru_cache(None)(lambda id: rendered(outline.prompts.get(id, ""))),
         )
 
     def _clock(self, when: datetime | None) -> str:
@@ -78,8 +65,8 @@ class Publisher:
         folder.mkdir(parents=True, exist_ok=True)
         results = msgspec.json.encode(exports.results_of(grade, result, self.policy))
         self.out.write(folder / "results.json", msgspec.json.format(results))
-        self.out.write(folder / "feedback.html", self._feedback(grade, result))
-        cells = _cells(with_overrides(result, grade.marks), record)
+        self.out.write(folder / "feedback.html", self._feedback(grade, result, record))
+        cells = listing(with_overrides(result, grade.marks), record)
         self.out.write(
             folder / "code.html", self._render("code.html", s=grade, result=result, cells=cells)
         )
@@ -87,8 +74,14 @@ class Publisher:
     def _shown(self, grade: StudentGrade, result: Result) -> Result:
         return with_overrides(self.policy.for_student(result), grade.marks)
 
-    def _feedback(self, grade: StudentGrade, result: Result) -> str:
-        return self._render("feedback.html", s=grade, result=self._shown(grade, result))
+    def _feedback(self, grade: StudentGrade, result: Result, record: Record | None) -> str:
+        shown = self._shown(grade, result)
+        code = {
+            q.id: excerpts(q, record, self.outline.prompts.get(q.id, ""))
+            for q in shown.questions
+            if record and (q.status != "correct" or q.id in grade.marks)
+        }
+        return self._render("feedback.html", s=grade, result=shown, code=code)
 
     def add_feedback(
         self,
@@ -109,7 +102,7 @@ class Publisher:
         page = students / shared.id / "feedback.html"
         if len(members) > 1:
             page = page.with_name("group.html")
-            self.out.write(page, self._feedback(shared, result))
+            self.out.write(page, self._feedback(shared, result, self.cache.record(shared.key)))
         parcel = Parcel(submission.id, name, page)
         if is_canvas:
             notes = notes_for(shared, self._shown(shared, result), self.outline, self.policy)
@@ -191,7 +184,8 @@ class Publisher:
             "index.html",
             "index.html",
             grades=grades,
-            insights=Insights(grades, self.policy, self.cache),
+            insights=Insights(grades, self.policy, self.cache, self.outline),
+            typeset_hint=typeset_hint,
             changes=[change for change in changes if change.when == changes[-1].when],
             warnings=warnings,
             intake=work.intake,
