@@ -8,7 +8,8 @@ from msgspec import Struct
 from autograder.common.errors import InputError
 from autograder.course.sheets.marks import Mark
 from autograder.gradebook.class_work import ClassWork
-from autograder.gradebook.grades.holds import OpenHold
+from autograder.gradebook.evidence import keep_evidence
+from autograder.gradebook.grades.holds import OpenHold, accepts_all
 from autograder.gradebook.grades.student_grade import LostPoints, StudentGrade
 from autograder.gradebook.store.folder import OutputFolder
 from autograder.gradebook.store.records import Outline
@@ -29,6 +30,7 @@ class Listed(Struct):
     lost: tuple[LostPoints, ...]
     holds: list[OpenHold]
     flags: list[str]
+    """None are listed once a sheet's `reviewed` row has accepted the file."""
 
 
 class ClassList(Struct):
@@ -39,6 +41,8 @@ class ClassList(Struct):
     max_total: float
     students: list[Listed]
     sheet_marks: dict[str, dict[str, Mark]]
+    evidence: dict[str, str] = {}
+    """The key of the stored files of each submission that needs a person."""
 
 
 def save_class_list(
@@ -55,7 +59,7 @@ def save_class_list(
             s.total,
             s.lost,
             s.holds,
-            s.flags,
+            [] if accepts_all(s.marks) else s.flags,
         )
         for s in grades
     ]
@@ -65,6 +69,7 @@ def save_class_list(
     }
     policy = work.policy
     listed = ClassList(outline, policy.points, policy.written, policy.max_total, students, given)
+    listed.evidence = keep_evidence(out, work, grades)
     out.cache("class", listed)
 
 

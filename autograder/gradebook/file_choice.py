@@ -1,15 +1,17 @@
 """Which of a submission's files is graded."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 
-from autograder.course.downloads.choosing import choose
+from autograder.common.results import Hold
+from autograder.course.downloads.choosing import ChosenFile, candidates, choose
 from autograder.course.downloads.submissions import Submission
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.marks import DAYS_LATE, Mark
-from autograder.gradebook.by_hand.journal import Journal
+from autograder.gradebook.by_hand.journal import FileChosen, Journal
 from autograder.gradebook.class_work import FileToGrade
 from autograder.gradebook.grades.student_grade import lateness_of
+from autograder.gradebook.store.cache_key import digest
 from autograder.gradebook.store.records import Outline
 from autograder.gradebook.store.result_cache import file_key
 
@@ -21,6 +23,26 @@ def file_to_grade(
     marks: Mapping[str, Mapping[str, Mark]],
     journal: Journal,
 ) -> FileToGrade:
+    """A person's choice counts for as long as the files are the ones that they were shown."""
+    questions, accepted = list(outline.points), in_time(submission, policy, marks)
+    choice = choose(submission.uploads, questions, accepted, outline.headings)
+    standing = journal.standing("file", submission.id)
+    if chosen := [each for each in standing if isinstance(each, FileChosen) and each.name]:
+        files = candidates(submission.uploads, questions, accepted)
+        key = key_of_all(files)
+        names = {each.name for each in chosen if each.key == key} & files.keys()
+        if len(names) == 1:
+            choice = files[min(names)]
+        else:
+            who = " and ".join(f"{each.who} chose {each.name}" for each in chosen)
+            why = "so neither choice counts" if names else "but the files have changed since"
+            choice = choice._replace(holds=(*choice.holds, Hold(f"{who}, {why}.")))
+    return FileToGrade(submission, choice, file_key(choice.hand_in()))
+
+
+def in_time(
+    submission: Submission, policy: Policy, marks: Mapping[str, Mapping[str, Mark]]
+) -> Callable[[datetime | None], bool]:
     """An attempt after the last day is passed over, unless a days_late mark excuses it."""
     late_marks = (marks.get(id, {}).get(DAYS_LATE) for id in submission.ids)
     entered = [mark.points for mark in late_marks if mark and mark.points is not None]
@@ -28,5 +50,9 @@ def file_to_grade(
     def accepted(when: datetime | None) -> bool:
         return min([lateness_of(submission, when, policy).days, *entered]) <= policy.late.max_days
 
-    choice = choose(submission.uploads, list(outline.points), accepted, outline.headings)
-    return FileToGrade(submission, choice, file_key(choice.hand_in()))
+    return accepted
+
+
+def key_of_all(files: Mapping[str, ChosenFile]) -> str:
+    """Return a digest of the files' names and contents."""
+    return digest(*(repr((n, file_key(files[n].hand_in()))).encode() for n in sorted(files)))

@@ -14,7 +14,7 @@ from autograder.gradebook import for_nbgrader, summary
 from autograder.gradebook.class_list import save_class_list
 from autograder.gradebook.class_work import ClassWork, FileToGrade
 from autograder.gradebook.grades.history import flag_outdated, is_time_outdated, updated_history
-from autograder.gradebook.grades.holds import about_old_time
+from autograder.gradebook.grades.holds import about_old_time, accepted_causes, cause_key
 from autograder.gradebook.grades.student_grade import StudentGrade, absent, grade_of
 from autograder.gradebook.reports.publisher import Publisher
 from autograder.gradebook.request import Request
@@ -51,6 +51,7 @@ def report_class(
             tqdm.write(f"The grader failed on {file.submission.id}: {result.fault}", sys.stderr)
         members, shared = _apply_marks(work, file, result, history)
         for grade in members:
+            _drop_accepted_flags(grade)
             publisher.write_student(grade, result, record)
             graded[grade.student] = grade
         if result.score is not None:
@@ -60,6 +61,10 @@ def report_class(
         for each in work.submissions
         for student in each.students
     ]
+
+    for grade in grades:
+        if grade.student not in graded:
+            _drop_accepted_flags(grade)
 
     # The files for the whole class.
     new_history, moved = updated_history(history, grades, policy, cache.cache_key)
@@ -98,6 +103,11 @@ def _apply_marks(
     if any(member.marks != marks for member in members):
         shared.remark += " Marks for one member alone are not shown, so your total may differ."
     return members, shared
+
+
+def _drop_accepted_flags(grade: StudentGrade) -> None:
+    if accepted := accepted_causes(grade.marks):
+        grade.flags = [flag for flag in grade.flags if cause_key(flag) not in accepted]
 
 
 def _marks_of(

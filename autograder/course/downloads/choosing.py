@@ -32,6 +32,7 @@ class ChosenFile(NamedTuple):
     """The names of the files that were not used."""
     holds: tuple[Hold, ...] = ()
     beside: Mapping[str, File] = {}
+    is_by_hand: bool = False
 
     def hand_in(self) -> HandIn:
         file = self.upload.file
@@ -46,6 +47,27 @@ def choose_in(folder: Path, questions: list[str], headings: Mapping[str, str] = 
     nothing = File(("",), problem="No file was handed in.", empty=True)
     uploads = [Upload(file) for file in files_in_folder(folder, ()) or [nothing]]
     return choose(uploads, questions, lambda when: True, headings)
+
+
+def candidates(
+    uploads: list[Upload], questions: list[str], accepted: Callable[[datetime | None], bool]
+) -> dict[str, ChosenFile]:
+    """Return each choice that a person could make, under a name that tells it from the others."""
+    uploads = every_file(uploads)
+    versions, _ = versions_of(uploads, questions, lambda upload: accepted(upload.when))
+    attempts = sorted({upload.attempt for upload in uploads})
+    found: dict[str, ChosenFile] = {}
+    for version in versions:
+        name, remark = version.file.name, f"The staff chose {version.file.parts[-1]} to grade."
+        if len(attempts) > 1:
+            attempt = f"attempt {attempts.index(version.completed.attempt) + 1} of {len(attempts)}"
+            name, remark = f"{name} ({attempt})", f"{remark} It is {attempt}."
+        used = {each.file for each in (version, *version.modules)}
+        unused = _names(upload.file for upload in uploads if upload.file not in used)
+        beside = {path: each.file for path, each in version.beside.items()}
+        name += f" (file {len(found) + 1})" * (name in found)
+        found[name] = ChosenFile(version.completed, remark, (), unused, (), beside, is_by_hand=True)
+    return found
 
 
 def choose(

@@ -8,6 +8,11 @@ from autograder.course.downloads.submissions import Submission, Upload
 from autograder.course.rules.policy import Policy
 from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark
 from autograder.course.sheets.tables import csv_text
+from autograder.gradebook.store.cache_key import digest
+
+CHOOSE_ONE = "Choose one with `bellmark mark`, or mend the row."
+"""The advice on two marks that differ. Accepting does not settle them."""
+_CAUSE = "cause-"
 
 _WORKSHEET = "Give Moodle's grading worksheet as --gradebook, which has the times."
 _ROSTER = 'A roster\'s "submitted" column can give it.'
@@ -57,15 +62,34 @@ def about_old_time(submission: Submission, policy: Policy) -> list[Hold]:
     return [Hold(cause, (DAYS_LATE,))] if matters else []
 
 
+def cause_key(cause: str) -> str:
+    return _CAUSE + digest(cause.encode(errors="replace"))[:12]
+
+
+def causes_in(version: str) -> set[str]:
+    """A `reviewed` mark from the page has, as its version, the keys of the causes it accepts."""
+    return {key for key in version.split() if key.startswith(_CAUSE)}
+
+
+def accepted_causes(marks: Mapping[str, Mark]) -> set[str]:
+    mark = marks.get(REVIEWED)
+    return causes_in(mark.version) if mark and not mark.is_outdated else set()
+
+
+def accepts_all(marks: Mapping[str, Mark]) -> bool:
+    """A sheet's `reviewed` row names no causes, so it accepts whatever is said about that file."""
+    return REVIEWED in marks and not (marks[REVIEWED].is_outdated or accepted_causes(marks))
+
+
 def still_open(
     holds: Iterable[Hold], result: Result, marks: Mapping[str, Mark], policy: Policy, id: str
 ) -> list[OpenHold]:
     """Return the holds that are left. A mark that was made for an earlier file clears none."""
     entered = {key: m for key, m in marks.items() if m.points is not None or key == REVIEWED}
     current = {key for key, mark in entered.items() if not mark.is_outdated}
-    advice = "Choose one with `bellmark mark`, or mend the row."
-    found = [OpenHold(f"{q}: {m.dispute}", (q,), advice) for q, m in marks.items() if m.dispute]
-    if current & {TOTAL, REVIEWED}:
+    found = [OpenHold(f"{q}: {m.dispute}", (q,), CHOOSE_ONE) for q, m in marks.items() if m.dispute]
+    accepted = accepted_causes(marks)
+    if TOTAL in current or accepts_all(marks):
         return found
     worth = policy.points | policy.written
     marked = current | {key for key, points in worth.items() if not points}
@@ -73,8 +97,9 @@ def still_open(
     for hold in dict.fromkeys(holds):
         left = tuple(question for question in hold.questions if question not in settled)
         is_cleared = not left if hold.questions else marked >= worth.keys()
-        if not is_cleared:
-            outdated = [entered[key] for key in (*left, TOTAL, REVIEWED) if key in entered]
+        if not is_cleared and cause_key(hold.cause) not in accepted:
+            earlier = entered.keys() - current
+            outdated = [entered[key] for key in (*left, TOTAL, REVIEWED) if key in earlier]
             found.append(OpenHold(hold.cause, left, _advice(id, left, outdated)))
     return found
 
@@ -83,13 +108,13 @@ def _advice(id: str, questions: tuple[str, ...], outdated: list[Mark]) -> str:
     if outdated:
         return (
             f"The mark in {outdated[0].place} was made for an earlier file. "
-            "Check it against this one, then change its points or its comment."
+            "Check it against this one with `bellmark mark`, or change its points or its comment."
         )
-    id = csv_text([[id]]).strip()
+    id, start = csv_text([[id]]).strip(), "Settle it with `bellmark mark`. Or"
     if questions == (DAYS_LATE,):
-        return f"To clear it, add the row {id},{DAYS_LATE},DAYS,REASON to marks.csv."
+        return f"{start} add the row {id},{DAYS_LATE},DAYS,REASON to marks.csv."
     accept = f"{id},{REVIEWED},,REASON to accept the score as it stands"
     if len(questions) > 1:
-        return f"To clear it, mark {', '.join(questions)} in marks.csv, or add the row {accept}."
+        return f"{start} mark {', '.join(questions)} in marks.csv, or add the row {accept}."
     row = f"{id},{questions[0] if questions else TOTAL},POINTS,REASON"
-    return f"To clear it, add the row {row} to marks.csv, or {accept}."
+    return f"{start} add the row {row} to marks.csv, or {accept}."
