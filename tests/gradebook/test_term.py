@@ -10,6 +10,7 @@ from autograder.common.errors import InputError
 from autograder.common.results import Hold
 from autograder.course.rules.file import parse_course
 from autograder.engine.hidden_tests import HiddenTests
+from autograder.gradebook.by_hand.journal import ItemEdited, Journal, Marked
 
 COURSE = """timezone = "UTC"
 [late]
@@ -182,3 +183,15 @@ def test_extra_credit_is_not_in_the_maximum(desk):
 def test_bad_keys_are_named(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_course(text).policy("hw7_sums", {"negate": 3}, {})
+
+
+def test_a_run_points_to_the_marking_page_and_lists_its_items(desk, capsys):
+    given = desk.folder({"ada.ipynb": desk.EIGHT})
+    desk.grade(given)
+    assert f"bellmark mark {desk.out}" in capsys.readouterr().err
+    Journal(desk.out).add("TA", ItemEdited("why", "half", "Half right", 1))
+    Journal(desk.out).add("TA", Marked("ada", "why", items=("half",)))
+    desk.grade(given)
+    assert "bellmark mark" not in capsys.readouterr().err
+    mark = json.loads(desk.text("students/ada/results.json"))["marks"]["why"]
+    assert mark["items"] == [{"text": "Half right", "points": 1}]
