@@ -33,7 +33,7 @@ def excerpts(question: QuestionResult, record: Record, prompt: str) -> dict[str,
         if name == question.id and question.cell is not None:
             return f"cell {question.cell}"
         named = [place for place in sources if place.rpartition("/")[2] == name]
-        found = named or [place for place in sources if _definition(name, sources[place])]
+        found = named or [place for place in sources if definition_in(name, sources[place])]
         return found[-1] if found else None
 
     cited: dict[str | None, set[int]] = {place_of(question.id): set()}
@@ -48,7 +48,7 @@ def excerpts(question: QuestionResult, record: Record, prompt: str) -> dict[str,
     }
 
 
-def _definition(name: str, source: str) -> re.Match[str] | None:
+def definition_in(name: str, source: str) -> re.Match[str] | None:
     """The last one, which is the one that Python keeps."""
     if name not in source:
         return None
@@ -69,7 +69,7 @@ def _lines(source: str, name: str, cited: set[int], prompt: str) -> Iterator[Lin
 
     shown = set(range(1, len(lines) + 1)) if len(lines) <= _MOST_LINES else set()
     shown |= {number + step for number in cited for step in range(-_NEAR, _NEAR + 1)}
-    if definition := _definition(name, source):
+    if definition := definition_in(name, source):
         shown |= set(numbers(*definition.span())[: 2 * _MOST_LINES])
         # A docstring that only repeats the question would push the answer out of sight.
         docstring = re.compile(r'(?ms)^ +r?"""(.*?)"""$').search(source, *definition.span())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograder.common.results import QuestionResult, Result
+from autograder.gradebook.reports.excerpts import definition_in
 from autograder.gradebook.store.records import Record
 
 MAX_SAMPLE = 4000
@@ -24,11 +25,9 @@ def _sources(record: Record) -> dict[int | str, str]:
 
 def _definition(record: Record, question: QuestionResult) -> tuple[int | str, re.Match[str]] | None:
     """Return the cell or module with the definition that was graded, and the definition."""
-    name = re.escape(question.id)
-    pattern = re.compile(rf"(?m)^(?:(?:def|class) {name}\b|{name} *=).*(?:\n(?![\w@]).*)*")
     cells = [(number, code) for number, code in record.code if question.cell in (number, None)]
     sources: list[tuple[int | str, str]] = [*record.modules.items(), *cells]
-    found = [(at, each) for at, code in sources if name in code for each in pattern.finditer(code)]
+    found = [(at, each) for at, code in sources if (each := definition_in(question.id, code))]
     return found[-1] if found else None
 
 
