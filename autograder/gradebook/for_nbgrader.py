@@ -70,6 +70,7 @@ def write(
                     out_of=work.policy.max_total,
                     points=points,
                     comments={id: mark.comment for id, mark in marks if mark.comment},
+                    slip_days=grade.late.slip_days,
                 )
                 holds = [Hold(hold.cause, hold.questions) for hold in grade.holds]
                 yield Graded(grade.id, choice, record.result, holds, grade.when, entered)

@@ -28,7 +28,11 @@ class Bellmark(AbstractOtterPlugin):
             result, verdicts, problem = check_and_grade(grader, choice.hand_in())
         if problem:
             verdicts = [Verdict(q.id, "failed", detail=problem) for q in result.questions]
-        self.holds = "\n".join(f"Held: {hold.cause}" for hold in (*result.holds, *choice.holds))
+        self.holds = "\n".join(
+            f"Held: {hold.cause}"
+            for hold in (*result.holds, *choice.holds)
+            if not (hold.questions and self.settings.policy.full_credit.issuperset(hold.questions))
+        )
         self.verdicts = {verdict.name: verdict for verdict in verdicts}
         self.result = self.settings.policy.for_student(self.settings.policy.rescale(result))
         # otter would unpickle its copy of this file, and so run what the student put in it.

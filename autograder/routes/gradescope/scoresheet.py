@@ -112,6 +112,7 @@ class Scoresheet:
     def _holds(self) -> list[Hold]:
         """Return the holds, leaving out the questions that have full points."""
         full = {each.id for each in self.result.questions if each.score == each.max_score}
+        full |= self.settings.policy.full_credit
         return [
             Hold(hold.cause, lost)
             for hold in (*self.choice.holds, *self.result.holds)

@@ -25,6 +25,7 @@ class Entered(Struct):
     points: dict[str, float] = {}
     comments: dict[str, str] = {}
     """Both `points` and `comments` are keyed by question id."""
+    slip_days: int = 0
 
 
 def read_entered(staff: Path) -> dict[str, Entered]:
@@ -50,13 +51,15 @@ def lateness(record: Any, policy: Policy, entered: Entered) -> Lateness:
 
 def update_penalty(record: Any, policy: Policy, entered: Entered) -> None:
     """Work out the late penalty from the points so far. Call this again after a new mark."""
+    most = record.max_score - policy.max_extra
     if entered.total is not None:
         # nbgrader has no other field that changes a total.
-        scale = record.max_score / entered.out_of if entered.out_of else 1.0
+        scale = most / entered.out_of if entered.out_of else 1.0
         record.late_submission_penalty = round(record.score - entered.total * scale, 4)
     elif policy.late.has_cost:
         late = lateness(record, policy, entered)
-        record.late_submission_penalty = late.penalty(record.score, record.max_score)
+        late = policy.late.after(late.days, slip=min(entered.slip_days, late.days))
+        record.late_submission_penalty = late.penalty(record.score, most)
 
 
 def total_of(record: Any) -> float:
