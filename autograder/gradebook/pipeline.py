@@ -32,9 +32,9 @@ from autograder.gradebook.reporting import ClassReport, report_class
 from autograder.gradebook.request import Request
 from autograder.gradebook.store.cache_key import cache_key_of
 from autograder.gradebook.store.folder import STORE, OutputFolder
+from autograder.gradebook.store.grants import load_grants
 from autograder.gradebook.store.records import Outline
 from autograder.gradebook.store.result_cache import ResultCache
-from autograder.gradebook.term.grants import load_grants
 
 
 class Run(NamedTuple):

@@ -17,6 +17,8 @@ from autograder.gradebook.store.folder import OutputFolder
 from autograder.gradebook.store.records import Record
 from autograder.marking.totals import Totals
 
+MOST_DAYS = 3650.0
+
 
 class Overtaken(Exception):
     """Someone else has changed the same thing since this marker was shown it."""
@@ -86,10 +88,13 @@ class Session:
             if unseen := [each for each in standing if each.id not in entry.replaces]:
                 raise Overtaken(f"{unseen[-1].who} has just changed this. Look at it again.")
             if isinstance(entry, Marked) and entry.points is not None:
-                most = self.worth(entry.question)
-                if not 0 <= entry.points <= (3650 if most is None else most):
-                    raise InputError(f"Give from 0 to {3650 if most is None else most:g}.")
-                entry = replace(entry, out_of=most)
+                worth, listed = self.worth(entry.question), self.listed
+                most = MOST_DAYS if worth is None else worth
+                if entry.question == TOTAL:  # extra credit counts too
+                    most = round(sum((listed.points | listed.written).values()), 4)
+                if not 0 <= entry.points <= most:
+                    raise InputError(f"Give from 0 to {most:g}.")
+                entry = replace(entry, out_of=worth)
             checked.append(entry)
         saved = self.journal.add(who, *checked)
         if any(isinstance(entry, ItemEdited) for entry in saved):

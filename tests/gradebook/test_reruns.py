@@ -218,4 +218,4 @@ def test_a_module_beside_the_notebook_is_part_of_what_is_graded(desk):
         module = f"def minus(x):\n    return {body}\n"
         folder = desk.folder({"ada/hw7.ipynb": notebook, "ada/mine.py": module})
         assert desk.scores(folder) == {"ada": score}
-        assert module in desk.text("students/ada/code.html")
+        assert module.strip() in desk.text("students/ada/code.html")

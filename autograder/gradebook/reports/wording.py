@@ -38,7 +38,7 @@ def breakdown(s: StudentGrade, policy: Policy) -> Iterator[tuple[str, str]]:
         # An override is part of the figure, so that it is the sum of the questions below it.
         label += ", with the staff's changes" if s.adjustment else ""
         yield label, f"{_points(s.score + s.adjustment)} / {_points(policy.max_score)}"
-    if policy.max_total > policy.max_score:
+    if any(policy.written.values()):
         written = "pending" if s.written is None else _points(s.written)
         yield "Written answers", f"{written} / {_points(policy.max_total - policy.max_score)}"
     if s.late.days:

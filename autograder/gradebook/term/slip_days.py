@@ -8,8 +8,8 @@ from autograder.course.rules.lateness import Grant
 from autograder.course.sheets.marks import DAYS_LATE
 from autograder.gradebook.grades.student_grade import RUN_TERM, StudentGrade
 from autograder.gradebook.store.folder import OutputFolder
+from autograder.gradebook.store.grants import Grants, load_grants, save_grants
 from autograder.gradebook.term.folders import Graded, by_student, refreshed
-from autograder.gradebook.term.grants import Grants, load_grants, save_grants
 
 
 def allowance_of(term: Sequence[Graded]) -> int:
