@@ -64,6 +64,10 @@ def test_forty_answers_typed_without_a_pause_survive_a_kill(desk, serving, marke
     ann = marker(served.link, "Ann")
     for item in ITEMS:
         ann.save_item("#add", *item)
+    ann.save_item("#add", "Full marks", 2)
+    ann.type("14")
+    assert ann.page.is_visible("#too-much")
+    ann.type("uu")
     ann.page.evaluate("""() => {
         const answer = document.getElementById("answer");
         window.seen = [answer.innerText];

@@ -149,6 +149,7 @@ function closeEditor() {
   $("editor").hidden = true;
 }
 
+$("plots").addEventListener("click", ({ target }) => target.classList.toggle("large"));
 $("cancel").addEventListener("click", closeEditor);
 $("editor").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -34,7 +34,7 @@ export function draw({ question, worth, rubric, comments, count, done, blanks, a
   Object.assign($("bar-done"), { max: count || 1, value: done });
   $("progress").textContent = `${done} of ${count} marked`;
   $("blanks").hidden = !blanks;
-  $("blanks").textContent = `Give 0 to ${blanks} blank answer${blanks === 1 ? "" : "s"}`;
+  $("blank-count").textContent = blanks;
 
   const end = done === count ? "Every answer is marked" : "No answer is open";
   const hint = done === count ? "" : "Other markers may have the rest. Press Enter to look again.";
@@ -52,6 +52,8 @@ export function draw({ question, worth, rubric, comments, count, done, blanks, a
   const { items = [], points = null, comment = "" } = answer?.draft ?? {};
   const typed = points !== null && items.length ? ", typed in place of the items" : "";
   $("score").textContent = `${answer?.points ?? "–"} of ${worth} points${typed}`;
+  const sum = rubric.reduce((sum, item) => sum + (items.includes(item.id) ? item.points : 0), 0);
+  $("too-much").hidden = points !== null || sum < worth + 0.001;
   fill("rubric", rubric, itemRow);
   for (const toggle of document.querySelectorAll("[data-item]"))
     toggle.setAttribute("aria-pressed", items.includes(toggle.dataset.item));
