@@ -61,11 +61,15 @@ def _of_student(session: Session, student: Listed) -> list[Concern]:
 
 
 def alike(session: Session) -> dict[tuple[str, str], list[str]]:
-    """Return the submissions that share each question and unrecognised behaviour, most first."""
+    """Return the submissions that share each question and unrecognised behaviour, most first.
+
+    A held answer is left out, since a mark for the group would clear its hold unseen.
+    """
     groups: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for student in session.listed.students:
         for loss in student.lost:
-            if loss.behaviour and not loss.mistakes:
+            is_held = any(loss.question in h.questions or not h.questions for h in student.holds)
+            if loss.behaviour and not (loss.mistakes or is_held):
                 groups[loss.question, loss.behaviour][student.owner] = None
     largest = sorted(groups.items(), key=lambda group: -len(group[1]))
     return {key: list(owners) for key, owners in largest if len(owners) > 1}

@@ -154,6 +154,14 @@ def test_a_group_is_marked_once_and_keeps_existing_marks(desk, opened):
     assert desk.totals() == {"a": "7", "b": "7", "c": "9", "d": "7", "e": "7"}
 
 
+def test_a_group_leaves_out_an_answer_that_is_held(desk, opened):
+    files = {f"{id}/hw7.ipynb": desk.FIVE for id in ("ann", "bo", "cy")}
+    page = opened(files | {"ann/b.py": "def negate(x):\n    return -x\n"})
+    [behaviour] = re.findall(r'behaviour=([^"&]+)', page.get("list"))
+    page.send(page.get("group", question="negate", behaviour=behaviour), "group", points=1)
+    assert desk.totals() == {"ann": "", "bo": "8", "cy": "8"}
+
+
 def test_plain_typing_finds_a_student(desk, opened):
     names = {"soren": "Søren", "LUKASZ": "Łukasz", "o'brien": "O\u2019Brien", "jose": "José"}
     page = opened({f"{name}.ipynb": desk.EIGHT for name in names.values()})
