@@ -87,6 +87,15 @@ def test_forty_answers_typed_without_a_pause_survive_a_kill(desk, serving, marke
     assert totals(desk) == {f"student{n}": 8 + ways[k] for n, k in zip(order, typed, strict=True)}
 
 
+def test_one_level_replaces_another_and_keeps_a_deduction(desk, serving, marker):
+    hand_in(desk, numbered(1))
+    ann = marker(serving(desk.out).link, "Ann")
+    for item in [("Nearly", 1.5), ("Half", 1), ("A slip", -0.25)]:
+        ann.save_item("#add", *item)
+    ann.type("132")
+    assert ann.text("score") == "0.75 of 2 points"
+
+
 def test_two_markers_share_the_pile_and_an_edit_reaches_every_total(desk, serving, marker):
     hand_in(desk, numbered(8))
     served = serving(desk.out)

@@ -43,7 +43,7 @@ class Marked(_Entry, frozen=True, tag="mark"):
     items: tuple[str, ...] = ()
     comment: str = ""
     version: str = ""
-    """`version_of` the written answer that was shown."""
+    """`version_of` the written answer that was shown. For "reviewed", the causes that were."""
     file: str = ""
     """The key of the file that was shown."""
     over: tuple[float | None, str] | None = None
@@ -74,6 +74,7 @@ class FileChosen(_Entry, frozen=True, tag="file"):
     name: str
     """Empty to go back to the grader's choice."""
     key: str = ""
+    """A digest of all the files that there were to choose from."""
     reason: str = ""
 
     @property

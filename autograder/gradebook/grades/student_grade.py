@@ -12,9 +12,9 @@ from autograder.common.results import QuestionResult, Result, Status
 from autograder.course.downloads.submissions import Student, Submission
 from autograder.course.rules.lateness import Lateness
 from autograder.course.rules.policy import Policy
-from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark, version_of
+from autograder.course.sheets.marks import DAYS_LATE, TOTAL, Mark, version_of
 from autograder.gradebook.class_work import FileToGrade
-from autograder.gradebook.grades.holds import OpenHold, about_time, still_open
+from autograder.gradebook.grades.holds import OpenHold, about_time, accepts_all, still_open
 
 RUN_TERM = "Run `bellmark term` with every graded homework."
 
@@ -144,7 +144,7 @@ def with_overrides(result: Result, marks: Mapping[str, Mark]) -> Result:
 
 
 def _outdated(marks: Mapping[str, Mark], policy: Policy) -> list[str]:
-    if REVIEWED in marks and not marks[REVIEWED].is_outdated:
+    if accepts_all(marks):
         return []
     return [
         f"The override of {id} in {mark.place} was made for an earlier file. It still counts: "

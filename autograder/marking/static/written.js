@@ -46,7 +46,12 @@ async function mark(change) {
 function toggle(id) {
   if (!id) throw new Error("The rubric has no item with that number.");
   const had = view.answer?.draft.items ?? [];
-  const items = had.includes(id) ? had.filter((each) => each !== id) : [...had, id];
+  // Partial items that cannot all be given together are levels, and one replaces another.
+  const partial = view.rubric.filter((item) => item.points > 0 && item.points < view.worth);
+  const areLevels = partial.reduce((sum, item) => sum + item.points, 0) > view.worth + 0.001;
+  const isLevel = (id) => areLevels && view.rubric.find((item) => item.id === id)?.points >= 0;
+  const kept = had.filter((each) => each !== id && !(isLevel(each) && isLevel(id)));
+  const items = had.includes(id) ? kept : [...kept, id];
   return mark({ items, points: null });
 }
 
