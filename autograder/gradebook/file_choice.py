@@ -37,6 +37,11 @@ def file_to_grade(
             who = " and ".join(f"{each.who} chose {each.name}" for each in chosen)
             why = "so neither choice counts" if names else "but the files have changed since"
             choice = choice._replace(holds=(*choice.holds, Hold(f"{who}, {why}.")))
+    if choice.holds:
+        # A person accepts a cause by its text, so the text must change when any of the files does.
+        version = key_of_all(candidates(submission.uploads, questions, accepted))[:6]
+        tagged = (Hold(f"{h.cause} (Files {version}.)", h.questions) for h in choice.holds)
+        choice = choice._replace(holds=tuple(tagged))
     return FileToGrade(submission, choice, file_key(choice.hand_in()))
 
 

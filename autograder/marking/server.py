@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import waitress
 from flask import Flask, Response, abort, g, request
+from waitress.server import create_server
 
 from autograder.common.errors import InputError
 from autograder.gradebook.saved_options import last_request
@@ -83,7 +83,7 @@ def serve(out: Path, port: int, open_browser: bool) -> int:
     session.totals.update()
     if session.totals.problem:
         print(f"The totals cannot be updated. {session.totals.problem}", file=sys.stderr)
-    server: Any = waitress.create_server(app_of(session, secret), host=HOST, port=port)
+    server: Any = create_server(app_of(session, secret), host=HOST, port=port)
     print(link := f"http://{HOST}:{server.effective_port}/{secret}/", flush=True)
     print("Every mark is saved at once. Press Ctrl-C to stop.", file=sys.stderr)
     if open_browser:

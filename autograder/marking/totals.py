@@ -10,6 +10,7 @@ from pathlib import Path
 from autograder.common.errors import GraderFault, InputError
 from autograder.gradebook.pipeline import grade_class
 from autograder.gradebook.saved_options import last_request
+from autograder.gradebook.store.folder import STORE
 
 QUIET_SECONDS = 2.0
 """Totals are worked out when nobody has marked for this long."""
@@ -43,9 +44,12 @@ class Totals:
         with self._running:
             if not self.are_current:
                 changes, command = self._changes, [sys.executable, "-m", __name__, str(self.out)]
-                # A session of its own, so that Ctrl-C lets it finish.
                 ended = subprocess.run(
-                    command, capture_output=True, encoding="utf-8", start_new_session=True
+                    command,
+                    capture_output=True,
+                    encoding="utf-8",
+                    cwd=self.out / STORE,  # `-m` imports from here, so no student's file may be
+                    start_new_session=True,  # Ctrl-C lets it finish
                 )
                 self.problem = (
                     ended.stderr.strip()[-1000:] or "It failed." if ended.returncode else ""

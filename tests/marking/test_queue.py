@@ -71,6 +71,13 @@ def test_accepting_empties_the_queue_and_can_be_taken_back(desk, opened):
     assert desk.totals()["ann"] == "" and page.waiting == 1
 
 
+def test_accepting_does_not_vouch_for_a_new_version_of_the_other_file(desk, opened):
+    opened(two_files(desk)).act("ann", "accept")
+    assert desk.totals()["ann"] == "5"
+    desk.write("in/ann/b.py", script("2 - x"))
+    assert desk.totals()["ann"] == ""
+
+
 def test_accepting_clears_no_hold_that_comes_later(desk, opened):
     page = opened(two_files(desk))
     page.act("ann", "accept")

@@ -45,6 +45,17 @@ def test_a_save_needs_sight_of_the_last_mark_and_points_in_range(out):
     assert other.current("ada", "why").mark.points == 1
 
 
+@pytest.mark.usefixtures("client_of")
+def test_totals_import_nothing_from_the_folder_that_the_marker_is_in(desk, out, monkeypatch):
+    monkeypatch.chdir(
+        desk.write("unpacked/msgspec.py", "raise SystemExit('A student ran.')").parent
+    )
+    session = Session(out)
+    session.save("Kim", Marked(owner="ada", question="why", points=1))
+    session.totals.update()
+    assert (session.totals.problem, desk.table("grades.csv")[0]["total"]) == ("", "9")
+
+
 def test_a_folder_that_was_not_graded_is_refused(tmp_path, capsys):
     assert main(["mark", str(tmp_path), "--no-browser"]) == 2
     assert "not an output folder" in capsys.readouterr().err
