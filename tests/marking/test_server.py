@@ -47,9 +47,7 @@ def test_a_save_needs_sight_of_the_last_mark_and_points_in_range(out):
 
 @pytest.mark.usefixtures("client_of")
 def test_totals_import_nothing_from_the_folder_that_the_marker_is_in(desk, out, monkeypatch):
-    monkeypatch.chdir(
-        desk.write("unpacked/msgspec.py", "raise SystemExit('A student ran.')").parent
-    )
+    monkeypatch.chdir(desk.write("unpacked/msgspec.py", "raise SystemExit('It ran.')").parent)
     session = Session(out)
     session.save("Kim", Marked(owner="ada", question="why", points=1))
     session.totals.update()
