@@ -39,6 +39,8 @@ class Access:
         # Student code has no use for the rest of a copy of the kit either.
         rest = [kit if is_checkout(kit) else kit / "autograder" for kit in kits]
         rest += [info for top in kits | self.libraries for info in top.glob("bellmark-*-info")]
+        # An editable install leaves the tables of mistakes here, apart from the rest of the kit.
+        rest += [tables for top in self.libraries for tables in top.glob("solutions/tables")]
         self._hidden = self.secrets | {path.resolve() for path in rest}
         self._holders = {parent for path in self._hidden for parent in path.parents}
         self.listable: list[str] = []
