@@ -105,3 +105,9 @@ def test_students_get_the_courses_points_and_no_more_hints(tools, hw2, course_fi
     assert "*10 points" in (out / "hw2_control.ipynb").read_text()
     cases = json.loads((out / "bellmark" / "hw2_control.cases.json").read_bytes())["questions"]
     assert ["table" in question for question in cases.values()] == [False] * len(hw2.questions)
+
+
+def test_every_homework_can_be_handed_out(bellmark, tmp_path):
+    for name in ("hw1", "hw3", "hw4", "hw5"):  # hw2 is built by most other tests
+        status, printed = bellmark("build", name, "-o", tmp_path / name)
+        assert status == 0, printed

@@ -40,5 +40,5 @@ def extreme_buffers(rng: RandomState) -> Cases:
     """Too few batches are drawn to say which transitions are held."""
     yield _buffer(rng.randint(3, 6), 1, 1, 2)
     yield _buffer(1, rng.randint(2, 6), 1, 2)
-    yield _buffer(3, 4, 3, 2)
+    yield _buffer(3, rng.randint(4, 6), 3, 2)
     yield _buffer(rng.randint(400, 500), 300, 260, 2)
