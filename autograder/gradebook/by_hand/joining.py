@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 
 from autograder.common.rubrics import Item
 from autograder.course.rules.policy import Policy
-from autograder.course.sheets.marks import REVIEWED, Mark
+from autograder.course.sheets.marks import DAYS_LATE, REVIEWED, TOTAL, Mark
 from autograder.course.sheets.tables import points_text
 from autograder.gradebook.by_hand.journal import ItemEdited, Journal, Marked
 from autograder.gradebook.store.records import Outline
@@ -67,12 +67,12 @@ def with_page_marks(
     """Return all marks by id and question, and a warning for each that belongs to nobody."""
     found = defaultdict(dict, {id: dict(marks) for id, marks in sheets.items()})
     rubrics, worth, warnings = rubrics_of(outline, journal), policy.points | policy.written, []
-    worth["total"] = policy.max_total
+    worth[TOTAL] = policy.max_total
     for entries in journal.every(Marked):
         owner, id = entries[0].owner, entries[0].question
         own_points = outline.written.get(id, 0)
         marks = [mark_of(e, rubrics.get(id, {}), own_points, worth.get(id)) for e in entries]
-        if owner not in ids or id not in (*worth, "days_late", REVIEWED):
+        if owner not in ids or id not in (*worth, DAYS_LATE, REVIEWED):
             problem = f"is for {owner}'s {id}, which is not in this class, so it was not counted."
             warnings += [f"{mark.place} {problem}" for mark in marks if not mark.is_blank]
         elif mark := joined(found[owner].get(id), entries, marks):
