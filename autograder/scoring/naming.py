@@ -67,7 +67,7 @@ def _give_credit(result: QuestionResult, scorer: Scorer, diagnosis: Diagnosis) -
     question = scorer.question
     priced = {found.id: found.keeps for found in diagnosis.found if found.keeps is not None}
     distortions = [each for each in diagnosis.distortions if each.id in priced]
-    if diagnosis.is_idle and not result.score:
+    if not result.score and priced and (diagnosis.is_idle or scorer.is_constant()):
         return
     if not priced or not (versions := _with_mistakes(question, list(priced))):
         return

@@ -86,6 +86,11 @@ class Scorer:
             return "blank"
         return "error" if "error" in self._failed[0].observation else "wrong"
 
+    def is_constant(self) -> bool:
+        """Whether the answer gave one and the same result on several hidden cases."""
+        seen = [dumps(trial.observation) for trials in self.trials.values() for trial in trials]
+        return len(seen) > 1 and len(set(seen)) == 1
+
     def behaviour(self) -> str:
         """Return a digest that is equal for answers that are wrong in the same way."""
         evidence = [

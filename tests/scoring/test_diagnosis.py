@@ -99,6 +99,13 @@ def test_a_slip_on_the_public_cases_alone_earns_nothing():
     assert result.score == 0
 
 
+def test_a_priced_mistake_that_is_a_constant_earns_nothing():
+    one = Mistake("always-one", "Why 1?", body="return 1.0", keeps=SLIP)
+    question = Question(errors, [Criterion("Ordinary steps", 8, steps)], mistakes=[one])
+    result = score_function(CaseSet(question, "tests"), lambda *given: 1.0)
+    assert (result.mistakes, result.score) == (["always-one"], 0)
+
+
 def test_a_fault_that_defeats_the_purpose_keeps_little():
     fatal = Mistake("no-mask", "Endings?", edits=NO_MASK.edits, keeps=LITTLE)
     question = Question(errors, QUESTION.criteria, mistakes=[fatal])
